@@ -1,0 +1,114 @@
+//! The lookup tables of a rule.
+
+use std::sync::OnceLock;
+
+use super::shape::{Classifier, Steps};
+use super::{Code, Half, Shape, Shapes, Threat};
+use crate::board::{Board, Colour, Direction, Point};
+use crate::rules::Rule;
+
+type Table<T> = Box<[T; Code::SPACE]>;
+
+/// Constants of a rule, worked out when it is first played.
+pub struct Tables {
+    has_fouls: [bool; 2],
+    shapes: Table<u8>,
+    gains: [Table<Steps>; 2],
+    spoilers: [Table<Steps>; 2],
+    /// For a colour without fouls, and for one with them.
+    threats: [Table<Threat>; 2],
+}
+
+/// Black's shape in the low four bits of each entry, and White's in the high four.
+#[derive(Clone, Copy)]
+pub struct ShapeTable<'a>(&'a [u8; Code::SPACE]);
+
+impl ShapeTable<'_> {
+    /// Black's shape in bits 0 to 3, and White's in bits 16 to 19.
+    #[inline(always)]
+    pub fn both_shapes(self, code: Code) -> u32 {
+        (u32::from(self.0[code.index()]) * 0x1001) & 0x000f_000f
+    }
+}
+
+fn table<T: Copy>(value: T) -> Table<T> {
+    vec![value; Code::SPACE].try_into().ok().expect("the length is right")
+}
+
+impl Tables {
+    pub fn of(rule: Rule) -> &'static Self {
+        static TABLES: [OnceLock<Tables>; Rule::ALL.len()] = [const { OnceLock::new() }; _];
+        TABLES[rule as usize].get_or_init(|| Self::generate(rule))
+    }
+
+    fn generate(rule: Rule) -> Self {
+        let mut tables = Self {
+            has_fouls: Colour::BOTH.map(|colour| rule.has_fouls(colour)),
+            shapes: table(0),
+            gains: [table(Steps::default()), table(Steps::default())],
+            spoilers: [table(Steps::default()), table(Steps::default())],
+            threats: [table(Threat::None), table(Threat::None)],
+        };
+        for colour in Colour::BOTH {
+            let mut classifier = Classifier::new(rule, colour);
+            let seen: Vec<Half> = Half::all().map(|half| half.seen_by(colour)).collect();
+            for code in Code::all() {
+                let own =
+                    Code { behind: seen[code.behind.index()], ahead: seen[code.ahead.index()] };
+                let shape = classifier.shape(own);
+                tables.shapes[code.index()] |= (shape as u8) << (4 * colour as usize);
+                if shape >= Shape::ClosedThree {
+                    tables.gains[colour][code.index()] = classifier.gains(own);
+                    tables.spoilers[colour][code.index()] = classifier.spoilers(own);
+                }
+            }
+        }
+        for has_fouls in [false, true] {
+            for (bits, threat) in tables.threats[usize::from(has_fouls)].iter_mut().enumerate() {
+                *threat = Threat::of(Shapes(bits as u16), has_fouls);
+            }
+        }
+        tables
+    }
+
+    #[inline(always)]
+    pub(super) fn shape_table(&self) -> ShapeTable<'_> {
+        ShapeTable(&self.shapes)
+    }
+
+    pub fn shape(&self, code: Code, colour: Colour) -> Shape {
+        Shape::from_bits((self.shapes[code.index()] >> (4 * colour as usize)).into())
+    }
+
+    #[inline]
+    pub fn shapes(&self, board: &Board, point: Point, colour: Colour) -> Shapes {
+        Shapes(Direction::ALL.into_iter().rev().fold(0, |bits, direction| {
+            bits << 4 | self.shape(Code::of(board.window(point, direction)), colour) as u16
+        }))
+    }
+
+    #[inline(always)]
+    pub(super) fn threat(&self, shapes: Shapes, has_fouls: bool) -> Threat {
+        self.threats[usize::from(has_fouls)][usize::from(shapes.0)]
+    }
+
+    /// What a stone of `colour` on `point` makes, or would make.
+    pub fn threat_at(&self, board: &Board, point: Point, colour: Colour) -> Threat {
+        self.threat(self.shapes(board, point, colour), self.has_fouls[colour])
+    }
+
+    /// Whether a stone of `colour` on `point` is, or would be, part of a winning line.
+    pub fn makes_five(&self, board: &Board, point: Point, colour: Colour) -> bool {
+        self.threat_at(board, point, colour) == Threat::Five
+    }
+
+    /// Where one more stone makes the most of a three or four.
+    pub(super) fn gains(&self, code: Code, colour: Colour) -> Steps {
+        self.gains[colour][code.index()]
+    }
+
+    /// Where an enemy stone lessens a three, four or five.
+    pub(super) fn spoilers(&self, code: Code, colour: Colour) -> Steps {
+        self.spoilers[colour][code.index()]
+    }
+}
