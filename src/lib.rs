@@ -1,12 +1,35 @@
 //! A Gomoku and Renju engine.
+//!
+//! ```
+//! use kagetsu::{Engine, Game, Limits, Rule, Size};
+//!
+//! let mut game = Game::new(Rule::Renju, Size::default());
+//! for point in ["h8", "h9", "i9"] {
+//!     game.play(point.parse()?)?;
+//! }
+//! let analysis = Engine::default().search(&game, &Limits::nodes(10_000))?;
+//! game.play(analysis.best_move())?;
+//! println!("{game}\nWhite's score: {}", analysis.score());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// The programs use parts of the engine's layers that the library alone does not.
 #![allow(dead_code, unused_imports)]
 
 mod board;
+mod engine;
+mod eval;
 mod game;
+mod prefetch;
 mod rules;
+mod search;
 mod threats;
 
+
 pub use board::{Cell, Colour, ParsePointError, Point, Size, SizeError};
+pub use engine::{Engine, Evaluation, Options};
+pub use eval::Score;
+pub use eval::network::{Network, NetworkError};
 pub use game::{Game, MoveError, Outcome};
 pub use rules::{Foul, ParseRuleError, Rule};
+pub use search::{Analysis, Clock, Limits, Line, Stop};

@@ -1,0 +1,35 @@
+//! Judging a position and its moves without searching.
+
+pub mod network;
+mod pattern;
+mod score;
+
+pub use pattern::PatternEvaluator;
+pub use score::Score;
+
+use crate::board::Point;
+use crate::rules::Variant;
+use crate::threats::Position;
+
+/// The logit that doubles a move's probability.
+pub const BIT: i32 = 32;
+
+/// A move, with the unnormalised logarithm of the chance that it is the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    pub point: Point,
+    pub logit: i16,
+}
+
+/// A value and a policy. An evaluator is not told of moves: it catches up with the position when
+/// it is asked, so moves whose positions are never judged cost it nothing.
+pub trait Evaluator: Send + 'static {
+    /// Must follow each [`Position::reset`].
+    fn reset<V: Variant>(&mut self, position: &Position<V>);
+
+    /// The prospects of the side to move. Never a win or a loss.
+    fn value<V: Variant>(&mut self, position: &Position<V>) -> Score;
+
+    /// Fills in the logits of `candidates`.
+    fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]);
+}

@@ -1,0 +1,337 @@
+//! The network's state for one search thread, brought up to date only when it is asked.
+
+use std::sync::Arc;
+
+use super::Network;
+use super::features::{Features, tile_count, tile_of};
+use super::layout::{
+    BOARD_DIVISOR, CHANNELS, HIDDEN, LAYER_LIMIT, LAYER_ONE, TILE_OUTPUTS, WEIGHT_ONE,
+};
+use super::model::Model;
+use super::simd::{Bytes, Kernels, Words};
+use crate::board::{Board, Cell, Direction, Grid, Point, REACH, Size};
+use crate::eval::{BIT, Candidate, Evaluator, Score};
+use crate::prefetch::prefetch;
+use crate::rules::{Rule, Variant};
+use crate::threats::Position;
+
+/// The deepest ply that is evaluated without allocating.
+const PLIES: usize = 128;
+const CHANGES_PER_MOVE: usize = 4 * 2 * REACH as usize + 1;
+/// The policy's sum is a natural logarithm times 2^19. This makes it a logit times 2^24.
+const LOGIT_FACTOR: i32 = (BIT as f64 * std::f64::consts::LOG2_E * 32.0) as i32;
+
+/// A position on the current line that the network has seen.
+#[derive(Clone, Copy)]
+struct Frame {
+    ply: usize,
+    hash: u64,
+    /// The length of the journal once the frame is complete.
+    journal_end: usize,
+    hidden: Option<[i16; HIDDEN]>,
+}
+
+/// The rows of a point's four lines, in one word so that it is read and written whole.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Rows(u64);
+
+impl Rows {
+    #[inline(always)]
+    fn with(self, direction: Direction, row: u16) -> Self {
+        let shift = 16 * direction as usize;
+        Self(self.0 & !(0xffff << shift) | u64::from(row) << shift)
+    }
+
+    #[inline(always)]
+    fn along(self, direction: Direction) -> usize {
+        (self.0 >> (16 * direction as usize) & 0xffff) as usize
+    }
+}
+
+/// A point, and the rows that it had.
+#[derive(Clone, Copy)]
+struct Change {
+    point: Point,
+    rows: Rows,
+}
+
+pub struct NetworkEvaluator<K> {
+    kernels: K,
+    features: &'static Features,
+    model: Arc<Model>,
+    rows: Grid<Rows>,
+    channels: Grid<Bytes>,
+    tile_of: Grid<u8>,
+    tile_count: usize,
+    /// The sums of the tiles, for each frame in turn.
+    tiles: Vec<Words>,
+    frames: Vec<Frame>,
+    /// The earlier rows and channels of the points that later frames changed.
+    journal: Vec<Change>,
+    old_channels: Vec<Bytes>,
+}
+
+impl<K: Kernels> NetworkEvaluator<K> {
+    pub fn new(kernels: K, network: &Network, rule: Rule) -> Self {
+        Self {
+            kernels,
+            features: Features::get(),
+            model: network.model(rule),
+            rows: Grid::filled(Rows(0)),
+            channels: Grid::filled(Bytes::ZERO),
+            tile_of: Grid::filled(0),
+            tile_count: 0,
+            tiles: Vec::new(),
+            frames: Vec::with_capacity(PLIES + 1),
+            journal: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
+            old_channels: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
+        }
+    }
+
+    fn clear(&mut self, size: Size) {
+        self.tile_count = tile_count(size);
+        self.tiles.clear();
+        self.tiles.reserve((PLIES + 1) * self.tile_count);
+        self.tiles.resize(self.tile_count, Words::ZERO);
+        self.channels.fill(Bytes::ZERO);
+        self.frames.clear();
+        self.journal.clear();
+        self.old_channels.clear();
+    }
+
+    /// Drops the frames that are no longer on the position's line, and adds one for the position.
+    #[inline(always)]
+    fn catch_up<V: Variant>(&mut self, position: &Position<V>) {
+        let on_line = |frame: &Frame| position.hash_at(frame.ply) == Some(frame.hash);
+        let kept = self.frames.iter().rposition(on_line).expect("the root is always on the line");
+        let Frame { ply, journal_end, .. } = self.frames[kept];
+        let undone = self.journal[journal_end..].iter().zip(&self.old_channels[journal_end..]);
+        for (change, channels) in undone.rev() {
+            self.rows[change.point] = change.rows;
+            self.channels[change.point] = *channels;
+        }
+        self.journal.truncate(journal_end);
+        self.old_channels.truncate(journal_end);
+        self.frames.truncate(kept + 1);
+        self.tiles.truncate((kept + 1) * self.tile_count);
+        if ply < position.ply() {
+            self.tiles.extend_from_within(kept * self.tile_count..);
+            for ply in ply..position.ply() {
+                if let Some(point) = position.move_at(ply) {
+                    self.refresh_around(position.board(), point);
+                }
+            }
+            self.push_frame(position);
+        }
+    }
+
+    fn push_frame<V: Variant>(&mut self, position: &Position<V>) {
+        let (ply, hash) = (position.ply(), position.hash());
+        self.frames.push(Frame { ply, hash, journal_end: self.journal.len(), hidden: None });
+    }
+
+    /// Finds all the rows that change before it sums any, so that their cache misses overlap.
+    #[inline(always)]
+    fn refresh_around(&mut self, board: &Board, point: Point) {
+        let mut changes =
+            [Change { point, rows: self.rows[point] }; CHANGES_PER_MOVE.next_power_of_two()];
+        let mut count = 1;
+        let (features, table) = (self.features, &self.model.rows[..]);
+        self.rows[point] = rows_at(features, board, point);
+        for direction in Direction::ALL {
+            let window = board.window(point, direction);
+            for steps in [-5, -4, -3, -2, -1, 1, 2, 3, 4, 5] {
+                let (point, window) = (point.step(direction, steps), window.step(steps));
+                let (row, rows) = (features.row(window, direction), self.rows[point]);
+                prefetch(table.as_ptr().wrapping_add(row.into()));
+                self.rows[point] = rows.with(direction, row);
+                changes[count % changes.len()] = Change { point, rows };
+                count +=
+                    usize::from((self.rows[point] != rows) & (window.centre() != Cell::Neutral));
+            }
+        }
+        let changes = &changes[..count];
+        self.journal.extend_from_slice(changes);
+        self.old_channels.extend(changes.iter().map(|change| self.channels[change.point]));
+        self.refresh(changes.iter().map(|change| change.point));
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, points: impl Iterator<Item = Point>) {
+        let first_tile = self.tiles.len() - self.tile_count;
+        let (table, tiles) = (&self.model.rows[..], &mut self.tiles[first_tile..]);
+        for point in points {
+            let [row, column, diagonal, antidiagonal] = Direction::ALL;
+            let at = |direction| &table[self.rows[point].along(direction)];
+            let rows = [at(row), at(column), at(diagonal), at(antidiagonal)];
+            self.kernels.refresh(
+                rows,
+                &mut self.channels[point],
+                &mut tiles[usize::from(self.tile_of[point])],
+            );
+        }
+    }
+
+    /// The layer that both the value and the policy start from.
+    #[inline(always)]
+    fn hidden<V: Variant>(&mut self, position: &Position<V>) -> [i16; HIDDEN] {
+        self.catch_up(position);
+        let frame = self.frames.last_mut().expect("catching up leaves a frame");
+        if let Some(hidden) = frame.hidden {
+            return hidden;
+        }
+        let head = &self.model.heads[position.side()];
+        let (mut board, mut pooled) = ([0; CHANNELS], [0; TILE_OUTPUTS]);
+        for tile in &self.tiles[self.tiles.len() - self.tile_count..] {
+            add_saturating(&mut board, &tile.0);
+            add_saturating(&mut pooled, &self.kernels.dense(&head.tile, &tile.0, 0));
+        }
+        let mut input = [0; CHANNELS + TILE_OUTPUTS];
+        for (input, sum) in input.iter_mut().zip(board) {
+            *input = sum / BOARD_DIVISOR;
+        }
+        input[CHANNELS..].copy_from_slice(&pooled);
+        *frame.hidden.insert(self.kernels.dense(&head.first, &input, 0))
+    }
+}
+
+#[inline(always)]
+fn rows_at(features: &Features, board: &Board, point: Point) -> Rows {
+    let add = |rows: Rows, direction| {
+        rows.with(direction, features.row(board.window(point, direction), direction))
+    };
+    Direction::ALL.into_iter().fold(Rows(0), add)
+}
+
+#[inline(always)]
+fn add_saturating<const N: usize>(sums: &mut [i16; N], terms: &[i16; N]) {
+    for index in 0..N {
+        sums[index] = sums[index].saturating_add(terms[index]);
+    }
+}
+
+impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
+    fn reset<V: Variant>(&mut self, position: &Position<V>) {
+        let (board, size) = (position.board(), position.board().size());
+        self.clear(size);
+        self.kernels.enable(
+            #[inline(always)]
+            || {
+                for point in size.points() {
+                    self.tile_of[point] = tile_of(size, point) as u8;
+                    self.rows[point] = rows_at(self.features, board, point);
+                }
+                self.refresh(size.points());
+            },
+        );
+        self.push_frame(position);
+    }
+
+    fn value<V: Variant>(&mut self, position: &Position<V>) -> Score {
+        self.kernels.enable(
+            #[inline(always)]
+            || {
+                let hidden = self.hidden(position);
+                let head = &self.model.heads[position.side()];
+                let second = self.kernels.dense(&head.second, &hidden, 0);
+                let mut sum = head.value_bias;
+                for (input, weight) in second.into_iter().zip(head.value) {
+                    sum += i32::from(input) * i32::from(weight);
+                }
+                Score::estimate(sum / LAYER_ONE * Score::SCALE / WEIGHT_ONE)
+            },
+        )
+    }
+
+    fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]) {
+        self.kernels.enable(
+            #[inline(always)]
+            || {
+                let hidden = self.hidden(position);
+                let head = &self.model.heads[position.side()];
+                let mix = self.kernels.dense(&head.mixer, &hidden, -LAYER_LIMIT);
+                for Candidate { point, logit } in candidates {
+                    let at = |direction, steps| &self.channels[point.step(direction, steps)];
+                    let sides = |direction| [at(direction, -1), at(direction, 1)];
+                    let [row, column, diagonal, antidiagonal] = Direction::ALL;
+                    let rings =
+                        [[sides(row), sides(column)], [sides(diagonal), sides(antidiagonal)]];
+                    let sum =
+                        self.kernels.filter(&head.filter, &self.channels[*point], rings, &mix);
+                    *logit = (((sum >> 12) * LOGIT_FACTOR) >> 12).clamp(-8000, 8000) as i16;
+                }
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{for_seeds, random_board, transformed};
+    use crate::board::{Colour, Symmetry};
+    use crate::eval::network::simd::{Scalar, with_kernels};
+    use crate::rules::{Renju, with_variant};
+
+    fn judge<V: Variant>(
+        evaluator: &mut impl Evaluator,
+        position: &Position<V>,
+    ) -> (Score, Vec<Candidate>) {
+        let points = position.empty().into_iter();
+        let mut candidates: Vec<_> = points.map(|point| Candidate { point, logit: 0 }).collect();
+        evaluator.policy(position, &mut candidates);
+        (evaluator.value(position), candidates)
+    }
+
+    fn judge_afresh<V: Variant>(board: &Board, side: Colour) -> (Score, Vec<Candidate>) {
+        let position = Position::<V>::new(board, side);
+        let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
+        evaluator.reset(&position);
+        judge(&mut evaluator, &position)
+    }
+
+    fn wander<V: Variant>(kernels: impl Kernels, random: &mut fastrand::Rng) {
+        let mut position = Position::<V>::new(&random_board(random), Colour::Black);
+        let mut evaluator = NetworkEvaluator::new(kernels, &Network::embedded(), V::RULE);
+        evaluator.reset(&position);
+        for _ in 0..60 {
+            let near: Vec<_> = position.neighbourhood().into_iter().collect();
+            match (random.u8(..10), random.choice(near)) {
+                (0..4, _) if position.ply() > 0 => position.undo(),
+                (4, _) | (_, None) => position.pass(),
+                (_, Some(point)) => position.make(point),
+            }
+            if random.u8(..3) == 0 {
+                let fresh = judge_afresh::<V>(position.board(), position.side());
+                assert_eq!(judge(&mut evaluator, &position), fresh);
+            }
+        }
+    }
+
+    #[test]
+    fn lazy_vector_updates_match_a_fresh_scalar_evaluation() {
+        for rule in Rule::ALL {
+            for_seeds(8, |random| {
+                with_variant!(rule, V => with_kernels!(false, kernels => wander::<V>(kernels, random)));
+            });
+        }
+    }
+
+    #[test]
+    fn boards_of_whole_tiles_are_judged_alike_in_every_orientation() {
+        for_seeds(8, |random| {
+            let mut board = Board::new(Size::default());
+            for point in board.size().points().filter(|_| random.u8(..8) == 0) {
+                board.set(point, Colour::after(point.index() / 3).into());
+            }
+            let (value, policy) = judge_afresh::<Renju>(&board, Colour::White);
+            for symmetry in Symmetry::all(board.size()) {
+                let image = judge_afresh::<Renju>(&transformed(&board, symmetry), Colour::White);
+                assert_eq!(image.0, value);
+                for &Candidate { point, logit } in &policy {
+                    assert!(image.1.contains(&Candidate { point: symmetry.apply(point), logit }));
+                }
+            }
+        });
+    }
+}

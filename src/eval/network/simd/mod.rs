@@ -1,0 +1,164 @@
+//! The three inner loops of the network, for each instruction set. All give the same integers.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2 as Vector;
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon as Vector;
+pub use scalar::Scalar;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub use scalar::Scalar as Vector;
+
+use super::layout::{CHANNELS, WEIGHT_ONE};
+
+const WEIGHT_BITS: i32 = WEIGHT_ONE.ilog2() as i32;
+
+/// A row, or the channels of a point: one cache line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Bytes(pub [i8; CHANNELS]);
+
+impl Bytes {
+    pub const ZERO: Self = Self([0; CHANNELS]);
+}
+
+/// The sum of the channels of a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Words(pub [i16; CHANNELS]);
+
+impl Words {
+    pub const ZERO: Self = Self([0; CHANNELS]);
+}
+
+/// Each output's weights for two inputs, side by side, as the multiply-add instructions take them.
+#[repr(align(64))]
+struct Pairs<const OUTPUTS: usize>([[i16; 2]; OUTPUTS]);
+
+/// A fully connected layer. `INPUTS` is even, and `OUTPUTS` is 16, 32, 48 or 64.
+pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
+    weights: Box<[Pairs<OUTPUTS>]>,
+    biases: [i32; OUTPUTS],
+}
+
+impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
+    pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl FnMut(usize) -> i32) -> Self {
+        const { assert!(INPUTS.is_multiple_of(2) && OUTPUTS.is_multiple_of(16) && OUTPUTS <= CHANNELS) };
+        let pairs = |input| {
+            Pairs(std::array::from_fn(|output| [weight(input, output), weight(input + 1, output)]))
+        };
+        Self {
+            weights: (0..INPUTS).step_by(2).map(pairs).collect(),
+            biases: std::array::from_fn(bias),
+        }
+    }
+
+    #[inline(always)]
+    fn pairs<'a>(
+        &'a self,
+        input: &'a [i16; INPUTS],
+    ) -> impl Iterator<Item = (&'a [i16; 2], &'a Pairs<OUTPUTS>)> {
+        input.as_chunks().0.iter().zip(&self.weights[..INPUTS / 2])
+    }
+}
+
+/// The policy's 3x3 filter: for each channel, weights for the centre and its two rings.
+#[repr(align(64))]
+pub struct Filter {
+    pub weights: [[i16; CHANNELS]; 3],
+    pub biases: [i16; CHANNELS],
+}
+
+/// A point's straight neighbours and its diagonal ones, each as two opposite pairs.
+pub type Rings<'a> = [[[&'a Bytes; 2]; 2]; 2];
+
+/// An instruction set. Holding a value proves that the processor has it.
+pub trait Kernels: Copy + Send + Sync + 'static {
+    /// `None` if this processor lacks the instructions.
+    fn detect() -> Option<Self>;
+
+    /// Runs `work`, which should be inlined, compiled for this instruction set.
+    #[inline(always)]
+    fn enable<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// Sets a point's channels to the sum of its rows, clipped to 0..=127, and corrects its tile.
+    fn refresh(self, rows: [&Bytes; 4], channels: &mut Bytes, tile: &mut Words);
+
+    /// The layer's outputs, clipped to `least..=LAYER_LIMIT`.
+    fn dense<const INPUTS: usize, const OUTPUTS: usize>(
+        self,
+        layer: &Dense<INPUTS, OUTPUTS>,
+        input: &[i16; INPUTS],
+        least: i16,
+    ) -> [i16; OUTPUTS];
+
+    /// Filters and rectifies each channel of a point, and sums the channels weighted by `mix`.
+    /// A ring counts as half the sum of its four points, rounded up.
+    fn filter(self, filter: &Filter, centre: &Bytes, rings: Rings, mix: &[i16; CHANNELS]) -> i32;
+}
+
+/// Evaluates an expression with the best kernels of this processor, or the scalar ones on request.
+macro_rules! with_kernels {
+    ($scalar:expr, $kernels:ident => $body:expr) => {{
+        use $crate::eval::network::simd::{Kernels, Scalar, Vector};
+        match <Vector as Kernels>::detect() {
+            Some($kernels) if !$scalar => $body,
+            _ => {
+                let $kernels = Scalar;
+                $body
+            }
+        }
+    }};
+}
+pub(crate) use with_kernels;
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use super::*;
+    use crate::board::testing::for_seeds;
+
+    fn compare(kernels: impl Kernels, random: &mut fastrand::Rng) {
+        let rows: [Bytes; 4] = from_fn(|_| Bytes(from_fn(|_| random.i8(-63..=63))));
+        let points: [Bytes; 9] = from_fn(|_| Bytes(from_fn(|_| random.i8(0..))));
+        let mut fast = (points[0], Words(from_fn(|_| random.i16(127..3000))));
+        let mut slow = fast;
+        kernels.refresh(rows.each_ref(), &mut fast.0, &mut fast.1);
+        Scalar.refresh(rows.each_ref(), &mut slow.0, &mut slow.1);
+        assert_eq!(fast, slow);
+
+        let limit = 1 << random.u8(4..14);
+        let weights: [[i16; 32]; 80] = from_fn(|_| from_fn(|_| random.i16(-limit..=limit)));
+        let layer = Dense::<80, 32>::new(
+            |input, output| weights[input][output],
+            |_| random.i32(-99_999..99_999),
+        );
+        let input = from_fn(|_| random.i16(0..) >> 2);
+        for least in [0, -2047] {
+            assert_eq!(kernels.dense(&layer, &input, least), Scalar.dense(&layer, &input, least));
+        }
+
+        let filter = Filter {
+            weights: from_fn(|_| from_fn(|_| random.i16(-40..=40))),
+            biases: from_fn(|_| random.i16(-6144..=6144)),
+        };
+        let rings =
+            from_fn(|ring| from_fn(|line| from_fn(|side| &points[4 * ring + 2 * line + side])));
+        let mix = from_fn(|_| random.i16(-2047..=2047));
+        let slow = Scalar.filter(&filter, &points[8], rings, &mix);
+        assert_eq!(kernels.filter(&filter, &points[8], rings, &mix), slow);
+    }
+
+    #[test]
+    fn vector_kernels_match_the_scalar_ones() {
+        for_seeds(200, |random| with_kernels!(false, kernels => compare(kernels, random)));
+    }
+}

@@ -1,0 +1,26 @@
+//! Iterative-deepening principal-variation search, on any number of threads.
+//!
+//! Estimates are pruned freely, but proofs are not: a win or loss in a [`Score`](crate::Score)
+//! always rests on every legal defence.
+
+mod clock;
+mod depth;
+mod history;
+mod limits;
+mod node;
+mod parameters;
+mod picker;
+mod pruning;
+mod reduction;
+mod root;
+mod table;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use clock::Budget;
+pub use limits::{Analysis, Clock, Limits, Line, Stop};
+pub use parameters::Parameters;
+pub use root::Searcher;
+pub use table::Table;
+pub use worker::{Shared, Worker};

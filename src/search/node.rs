@@ -1,0 +1,287 @@
+//! The search of one node below the root.
+
+use arrayvec::ArrayVec;
+
+use super::depth::PLY;
+use super::picker::{Pick, Picker};
+use super::table::{Bound, Entry};
+use super::worker::{MAX_PLY, Shared, Worker};
+use crate::board::Point;
+use crate::eval::{Evaluator, Score};
+use crate::rules::Variant;
+use crate::threats::{Forced, Replies, Threat, find_vcf, vcf_threat};
+
+/// What a node is expected to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// On the main line, with an open window.
+    Main,
+    /// One move will reach beta.
+    Cut,
+    /// No move will reach alpha.
+    All,
+}
+
+/// The question put to a node.
+#[derive(Clone, Copy, Debug)]
+pub struct Query {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: i32,
+    pub kind: Kind,
+}
+
+impl Query {
+    /// Asks only whether the score is above `alpha`.
+    pub fn above(alpha: Score, depth: i32, kind: Kind) -> Self {
+        Self { alpha, beta: alpha + 1, depth, kind }
+    }
+}
+
+/// A node whose moves may have to be searched.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub query: Query,
+    pub entry: Entry,
+    pub evaluation: Score,
+    /// Whether the evaluation has risen since this side's last move.
+    pub improving: bool,
+    /// A move to leave out, to learn whether it is the only good one.
+    pub excluded: Option<Point>,
+}
+
+impl<V: Variant, E: Evaluator> Worker<V, E> {
+    /// Fails soft. A win that reaches alpha, and a loss that stays below beta, are proofs.
+    pub(super) fn search(&mut self, shared: &Shared, mut query: Query) -> Score {
+        let (ply, hash) = (self.position.ply(), self.position.hash());
+        if query.kind == Kind::Main {
+            self.variations[ply].clear();
+        }
+        if let Some(score) = self.result_without_search(&mut query) {
+            return score;
+        }
+        let entry = shared.table.probe(hash, ply);
+        if query.kind != Kind::Main && entry.settles(query.alpha, query.beta, query.depth) {
+            return entry.score;
+        }
+        let mut node = self.open_node(shared, query, entry);
+        let forced = self.position.faces_five();
+        if !forced && (query.depth <= 0 || self.razors(shared, &node)) {
+            return self.leaf(shared, node);
+        }
+        if !forced {
+            if let Some(score) = self.prune_node(shared, &node) {
+                return score;
+            }
+            if let Some(win) = self.win_by_fours(shared, &mut node) {
+                return win;
+            }
+            node.query.depth -= self.node_reduction(shared, &node);
+        }
+        let (score, best) = self.search_moves(shared, &node);
+        if !self.aborted {
+            let bound = Bound::of(score, query.alpha, query.beta);
+            let entry = Entry { best, score, depth: query.depth, bound, ..node.entry };
+            shared.table.store(hash, ply, entry);
+            self.learn_error(&entry);
+        }
+        score
+    }
+
+    /// Static wins, a full board, and windows that no five can reach from here.
+    #[inline(always)]
+    fn result_without_search(&mut self, query: &mut Query) -> Option<Score> {
+        let ply = self.position.ply();
+        match self.position.forced_result() {
+            Some(Forced::Win { first, plies }) => {
+                if query.kind == Kind::Main {
+                    self.end_variation(first);
+                }
+                return Some(Score::win_in(ply + plies));
+            }
+            Some(Forced::Loss) => return Some(Score::loss_in(ply + 2)),
+            None if self.position.is_full() => return Some(Score::DRAW),
+            None if ply >= MAX_PLY => return Some(self.evaluator.value(&self.position)),
+            None => {}
+        }
+        query.alpha = query.alpha.max(Score::loss_in(ply));
+        query.beta = query.beta.min(Score::win_in(ply + 1));
+        (query.alpha >= query.beta).then_some(query.alpha)
+    }
+
+    #[inline(always)]
+    fn open_node(&mut self, shared: &Shared, query: Query, mut entry: Entry) -> Node {
+        let ply = self.position.ply();
+        // A four and its block change little, so they are not worth an evaluation between them.
+        let evaluation = if self.position.faces_five() {
+            -self.evaluations[ply - 1]
+        } else {
+            let raw = *entry.evaluation.get_or_insert_with(|| self.evaluator.value(&self.position));
+            self.history.corrected(&self.position, raw, shared.parameters)
+        };
+        self.evaluations[ply] = evaluation;
+        let improving = ply >= 2 && evaluation > self.evaluations[ply - 2];
+        Node { query, entry, evaluation, improving, excluded: None }
+    }
+
+    /// The horizon: the evaluation stands, unless fours win outright.
+    fn leaf(&mut self, shared: &Shared, mut node: Node) -> Score {
+        if node.evaluation < node.query.beta
+            && let Some(win) = self.win_by_fours(shared, &mut node)
+        {
+            return win;
+        }
+        self.remember_evaluation(shared, &node);
+        node.evaluation
+    }
+
+    pub(super) fn remember_evaluation(&self, shared: &Shared, node: &Node) {
+        if node.entry.bound == Bound::None {
+            shared.table.store(self.position.hash(), self.position.ply(), node.entry);
+        }
+    }
+
+    /// A VCF, if there is one that ends the search of this node.
+    #[inline(always)]
+    fn win_by_fours(&mut self, shared: &Shared, node: &mut Node) -> Option<Score> {
+        if node.entry.no_vcf {
+            return None;
+        }
+        let Some(win) = find_vcf(&mut self.position, shared.parameters.vcf_budget) else {
+            node.entry.no_vcf = true;
+            return None;
+        };
+        let (ply, query) = (self.position.ply(), node.query);
+        let score = Score::win_in(ply + win.plies);
+        node.entry = Entry { best: Some(win.first), score, bound: Bound::Lower, ..node.entry };
+        shared.table.store(self.position.hash(), ply, node.entry);
+        if query.kind == Kind::Main {
+            self.end_variation(win.first);
+        }
+        // If a quicker win is already known elsewhere, another move here may be quicker still.
+        (score > query.alpha || query.depth <= 0).then_some(score)
+    }
+
+    /// Teaches the correction history, if the search has shown the evaluation to be wrong.
+    fn learn_error(&mut self, entry: &Entry) {
+        if let Some(evaluation) = entry.evaluation
+            && (entry.is_at_least(evaluation) || entry.is_at_most(evaluation))
+        {
+            self.history.record_error(&self.position, entry.score - evaluation, entry.depth);
+        }
+    }
+
+    /// The threats that are cheap to see: a four, an open three, or a four-three that wins.
+    fn known_threat(&mut self, shared: &Shared) -> Option<Replies> {
+        self.position.replies().or_else(|| {
+            let looms = self.position.has(!self.position.side(), Threat::FourThree);
+            looms.then(|| vcf_threat(&mut self.position, shared.parameters.vcf_budget))?
+        })
+    }
+
+    /// The best score, and its move if that raised alpha.
+    #[inline(never)]
+    pub(super) fn search_moves(&mut self, shared: &Shared, node: &Node) -> (Score, Option<Point>) {
+        let (ply, mut query) = (self.position.ply(), node.query);
+        let mut picker = Picker::new(
+            self.position.empty(),
+            node.entry.best,
+            self.prunes_idle_points(shared, node),
+        );
+        node.excluded.into_iter().for_each(|point| picker.exclude(point));
+        // With only fouls to play, Black loses at once.
+        let (mut best_score, mut best_move) = (Score::loss_in(ply + 1), None);
+        if let Some(replies) = self.known_threat(shared) {
+            picker.narrow(&replies);
+            best_score = Score::loss_in(ply + replies.others_lose_in);
+        }
+        self.history.forget_killer(ply + 2);
+        let mut tried = ArrayVec::<Point, 16>::new();
+        let mut count = 0;
+        while let Some(pick) = picker.next(self, shared, best_score.is_loss()) {
+            // Nothing is pruned until a move avoids losing, or a loss would be no proof.
+            if !best_score.is_loss() {
+                if Self::prunes_the_rest(shared, node, pick, count) {
+                    break;
+                }
+                if self.is_futile(shared, node, pick, count) {
+                    continue;
+                }
+            }
+            if self.position.is_foul(pick.point) {
+                continue;
+            }
+            count += 1;
+            let cost = self.move_cost(shared, pick.point, picker.is_narrowed());
+            // No move may end up deeper than its node, or a line of them would never end.
+            let depth =
+                query.depth - (cost - self.singular_extension(shared, node, pick.point)).max(0);
+            let score = self.search_move(shared, Query { depth, ..query }, pick, count);
+            if self.aborted {
+                break;
+            }
+            best_score = best_score.max(score);
+            if score > query.alpha {
+                (query.alpha, best_move) = (score, Some(pick.point));
+                if query.kind == Kind::Main {
+                    self.extend_variation(pick.point);
+                }
+                if score >= query.beta {
+                    if !self.position.faces_five() {
+                        self.history.record_cutoff(
+                            &self.position,
+                            pick.point,
+                            &tried,
+                            query.depth.max(0),
+                        );
+                    }
+                    break;
+                }
+                query.depth -= Self::improved_alpha_reduction(shared, query.depth);
+            }
+            tried.try_push(pick.point).ok();
+            // A first move that loses suggests a threat, and knowing it spares trying all moves.
+            if count == 1
+                && score.is_loss()
+                && !picker.is_narrowed()
+                && let Some(replies) = vcf_threat(&mut self.position, shared.parameters.vcf_budget)
+            {
+                picker.narrow(&replies);
+                best_score = best_score.max(Score::loss_in(ply + replies.others_lose_in));
+            }
+        }
+        (best_score, best_move)
+    }
+
+    /// Searches the `count`th move of a node to `query.depth`, as cheaply as will settle it.
+    #[inline(always)]
+    pub(super) fn search_move(
+        &mut self,
+        shared: &Shared,
+        query: Query,
+        pick: Pick,
+        count: i32,
+    ) -> Score {
+        let Query { alpha, beta, depth, kind } = query;
+        let opposite = if kind == Kind::Cut { Kind::All } else { Kind::Cut };
+        let reduction = Self::late_move_reduction(shared, query, pick, count);
+        self.make(shared, pick.point);
+        let mut score = Score::INFINITY;
+        if reduction >= PLY / 4 {
+            score = -self.search(shared, Query::above(-alpha - 1, depth - reduction, Kind::Cut));
+        }
+        // A proven win needs no deeper look.
+        let doubtful =
+            |score: Score| score > alpha && (score == Score::INFINITY || !score.is_win());
+        if doubtful(score) && (kind != Kind::Main || count > 1) {
+            score = -self.search(shared, Query::above(-alpha - 1, depth, opposite));
+        }
+        if kind == Kind::Main && (count == 1 || score > alpha) {
+            let exact = -self.search(shared, Query { alpha: -beta, beta: -alpha, depth, kind });
+            let proof_was_lost = count > 1 && score.is_win() && exact < score;
+            score = if proof_was_lost { score } else { exact };
+        }
+        self.position.undo();
+        score
+    }
+}

@@ -1,0 +1,150 @@
+//! Hands out the moves of a node, best first, generating each stage only when it is reached.
+
+use arrayvec::ArrayVec;
+
+use super::depth::{exp2, log2};
+use super::worker::{Shared, Worker};
+use crate::board::{Bitboard, Point, Size};
+use crate::eval::{BIT, Candidate, Evaluator};
+use crate::rules::Variant;
+use crate::threats::Replies;
+
+/// The range of logits that the softmax tells apart, and the surprise of all moves beyond it.
+const MAX_SURPRISE: i32 = 20 * BIT;
+
+/// A move, and minus the logarithm of its probability.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub point: Point,
+    pub surprise: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    HashMove,
+    /// The replies to a threat, or else the points near a stone.
+    Generate,
+    Ranked,
+    /// All other points. Only a proof needs them.
+    Remote,
+}
+
+pub struct Picker {
+    stage: Stage,
+    hash_move: Option<Point>,
+    /// The moves that are still to be considered.
+    remaining: Bitboard,
+    is_narrowed: bool,
+    /// Whether to rank only the points where a threat is made or stopped.
+    is_hasty: bool,
+    candidates: ArrayVec<Candidate, { Size::MAX_AREA }>,
+    /// The logit of a move that is certain to be best.
+    certainty: i32,
+}
+
+impl Picker {
+    #[inline(always)]
+    pub fn new(empty: Bitboard, hash_move: Option<Point>, is_hasty: bool) -> Self {
+        Self {
+            stage: Stage::HashMove,
+            hash_move,
+            remaining: empty,
+            is_narrowed: false,
+            is_hasty,
+            candidates: ArrayVec::new(),
+            certainty: 0,
+        }
+    }
+
+    pub fn narrow(&mut self, replies: &Replies) {
+        self.remaining &= replies.points;
+        self.is_narrowed = true;
+        let remaining = &self.remaining;
+        self.candidates.retain(|candidate| remaining.contains(candidate.point));
+    }
+
+    pub fn is_narrowed(&self) -> bool {
+        self.is_narrowed
+    }
+
+    pub fn exclude(&mut self, point: Point) {
+        self.take(point);
+    }
+
+    /// The next move, fouls included. Remote ones come only while `all_lost` is true.
+    #[inline(always)]
+    pub fn next<V: Variant, E: Evaluator>(
+        &mut self,
+        worker: &mut Worker<V, E>,
+        shared: &Shared,
+        all_lost: bool,
+    ) -> Option<Pick> {
+        if self.stage == Stage::HashMove {
+            self.stage = Stage::Generate;
+            if let Some(point) = self.hash_move.filter(|&point| self.take(point)) {
+                return Some(Pick { point, surprise: 0 });
+            }
+        }
+        if self.stage == Stage::Generate {
+            self.stage = Stage::Ranked;
+            self.rank(worker, shared);
+        }
+        if self.stage == Stage::Ranked {
+            if let Some(Candidate { point, logit }) = self.pop_best() {
+                self.take(point);
+                return Some(Pick { point, surprise: self.certainty - i32::from(logit) });
+            }
+            self.stage = Stage::Remote;
+        }
+        let point = all_lost.then(|| self.remaining.into_iter().next())??;
+        self.take(point);
+        Some(Pick { point, surprise: MAX_SURPRISE })
+    }
+
+    /// Removes `point`, and tells whether it was still to be considered.
+    fn take(&mut self, point: Point) -> bool {
+        let remains = self.remaining.contains(point);
+        if remains {
+            self.remaining.toggle(point);
+        }
+        remains
+    }
+
+    #[inline(never)]
+    fn rank<V: Variant, E: Evaluator>(&mut self, worker: &mut Worker<V, E>, shared: &Shared) {
+        let position = &worker.position;
+        let points = match self.is_narrowed {
+            true => self.remaining,
+            false if self.is_hasty => self.remaining & position.lively_points(),
+            false => self.remaining & position.neighbourhood(),
+        };
+        self.candidates.extend(points.into_iter().map(|point| Candidate { point, logit: 0 }));
+        if self.candidates.len() < 2 {
+            return;
+        }
+        // The hash move keeps its share of the probability, or the others would seem likelier.
+        self.candidates.extend(self.hash_move.map(|point| Candidate { point, logit: 0 }));
+        worker.evaluator.policy(position, &mut self.candidates);
+        let bonus = worker.history.bonus(position, shared.parameters);
+        let mut best = i16::MIN;
+        for Candidate { point, logit } in &mut self.candidates {
+            *logit += bonus(*point) as i16;
+            best = best.max(*logit);
+        }
+        let floor = i32::from(best) - MAX_SURPRISE;
+        let weight = |candidate: &Candidate| exp2((i32::from(candidate.logit) - floor).max(0));
+        self.certainty = floor + log2(self.candidates.iter().map(weight).sum());
+        if self.hash_move.is_some() {
+            self.candidates.pop();
+        }
+    }
+
+    /// Few moves of a node are ever searched, so selecting beats sorting.
+    fn pop_best(&mut self) -> Option<Candidate> {
+        let key = |(index, candidate): (usize, &Candidate)| {
+            i32::from(candidate.logit) << 16 | index as i32
+        };
+        let best = self.candidates.iter().enumerate().map(key).reduce(i32::max)?;
+        Some(self.candidates.swap_remove(usize::from(best as u16)))
+    }
+}

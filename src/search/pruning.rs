@@ -1,0 +1,114 @@
+//! Giving up on nodes and moves that are unlikely to matter. None of this returns a proof.
+
+use super::depth::PLY;
+use super::node::{Kind, Node, Query};
+use super::picker::Pick;
+use super::worker::{Shared, Worker};
+use crate::eval::{Evaluator, Score};
+use crate::rules::Variant;
+use crate::threats::Threat;
+
+impl Node {
+    /// The evaluation, or the table's score where that is known to be nearer the truth.
+    fn estimate(&self) -> Score {
+        let entry = &self.entry;
+        let is_nearer = entry.is_at_least(self.evaluation) || entry.is_at_most(self.evaluation);
+        if is_nearer && !entry.score.is_proven() { entry.score } else { self.evaluation }
+    }
+
+    /// An estimate cannot answer the main line, nor tell how long a proven result takes.
+    fn may_be_pruned(&self) -> bool {
+        self.query.kind != Kind::Main && !self.query.beta.is_proven()
+    }
+}
+
+impl<V: Variant, E: Evaluator> Worker<V, E> {
+    /// Whether the node is so far below alpha that only a VCF could save it.
+    #[inline(always)]
+    pub(super) fn razors(&self, shared: &Shared, node: &Node) -> bool {
+        let (parameters, query) = (shared.parameters, node.query);
+        let margin = parameters.razor_base + parameters.razor_per_ply * query.depth / PLY;
+        node.may_be_pruned() && node.evaluation.max(node.estimate()) + margin <= query.alpha
+    }
+
+    /// A score of at least beta, if the node is good enough to need no search.
+    #[inline(always)]
+    pub(super) fn prune_node(&mut self, shared: &Shared, node: &Node) -> Option<Score> {
+        if !node.may_be_pruned() {
+            return None;
+        }
+        self.reverse_futility(shared, node).or_else(|| self.null_move(shared, node))
+    }
+
+    #[inline(always)]
+    fn reverse_futility(&self, shared: &Shared, node: &Node) -> Option<Score> {
+        let (parameters, query) = (shared.parameters, node.query);
+        let margin = parameters.reverse_futility_base
+            + parameters.reverse_futility_per_ply * query.depth / PLY
+            - parameters.reverse_futility_improving * i32::from(node.improving)
+            + parameters.reverse_futility_danger * i32::from(self.is_in_danger());
+        let surplus = node.estimate() - query.beta;
+        (surplus >= margin.max(0)).then(|| {
+            self.remember_evaluation(shared, node);
+            query.beta + surplus / 2
+        })
+    }
+
+    /// Whether beta holds even if the opponent moves twice.
+    fn null_move(&mut self, shared: &Shared, node: &Node) -> Option<Score> {
+        let Query { beta, depth, .. } = node.query;
+        if depth < 4 * PLY
+            || node.evaluation < beta + shared.parameters.null_move_margin
+            || self.is_in_danger()
+            || self.position.last_move().is_none()
+        {
+            return None;
+        }
+        self.position.pass();
+        let score = -self.search(shared, Query::above(-beta, depth * 2 / 3 - 3 * PLY, Kind::All));
+        self.position.undo();
+        (score >= beta).then_some(beta)
+    }
+
+    #[inline(always)]
+    fn is_in_danger(&self) -> bool {
+        let has = |threat| self.position.has(!self.position.side(), threat);
+        has(Threat::OpenFour) | has(Threat::FourThree) | has(Threat::DoubleThree)
+    }
+
+    /// Whether the node is too shallow to be worth ranking points where neither side has a threat
+    /// to make. Early in a game few points have one, and the others matter.
+    #[inline(always)]
+    pub(super) fn prunes_idle_points(&self, shared: &Shared, node: &Node) -> bool {
+        node.query.depth < shared.parameters.idle_points_depth && self.position.stone_count() >= 10
+    }
+
+    /// Whether `pick` and all later moves are too late or too unlikely, after `count` were searched.
+    #[inline(always)]
+    pub(super) fn prunes_the_rest(shared: &Shared, node: &Node, pick: Pick, count: i32) -> bool {
+        Self::prunes_by_move_count(shared, node, count)
+            || Self::prunes_by_policy(shared, node.query.depth, pick.surprise)
+    }
+
+    fn prunes_by_move_count(shared: &Shared, node: &Node, count: i32) -> bool {
+        let (parameters, depth) = (shared.parameters, node.query.depth);
+        let growth = parameters.move_count_growth * (depth * depth / PLY) / PLY;
+        16 * count >= parameters.move_count_base + if node.improving { growth } else { growth / 2 }
+    }
+
+    pub(super) fn prunes_by_policy(shared: &Shared, depth: i32, surprise: i32) -> bool {
+        let parameters = shared.parameters;
+        surprise > parameters.surprise_base + parameters.surprise_per_ply * depth / PLY
+    }
+
+    /// Whether a move that threatens nothing is unlikely to lift the evaluation to alpha.
+    #[inline(always)]
+    pub(super) fn is_futile(&self, shared: &Shared, node: &Node, pick: Pick, count: i32) -> bool {
+        let (parameters, query) = (shared.parameters, node.query);
+        let depth =
+            (query.depth - Self::late_move_reduction(shared, query, pick, count + 1)).max(0);
+        let margin = parameters.futility_base + parameters.futility_per_ply * depth / PLY;
+        node.evaluation + margin <= query.alpha
+            && self.position.threat(pick.point, self.position.side()) < Threat::OpenThree
+    }
+}

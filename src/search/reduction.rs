@@ -1,0 +1,89 @@
+//! How deep each move is searched: its cost, its extensions and its reductions.
+
+use super::depth::{PLY, log2};
+use super::node::{Kind, Node, Query};
+use super::picker::Pick;
+use super::worker::{Shared, Worker};
+use crate::board::Point;
+use crate::eval::{BIT, Evaluator};
+use crate::rules::Variant;
+use crate::threats::Threat;
+
+impl<V: Variant, E: Evaluator> Worker<V, E> {
+    /// The depth that a move uses up. The fewer the choices, the less; a forced block is free, or
+    /// fours would push every loss over the horizon.
+    #[inline(always)]
+    pub(super) fn move_cost(&self, shared: &Shared, point: Point, is_reply: bool) -> i32 {
+        if self.position.faces_five() {
+            0
+        } else if self.position.threat(point, self.position.side()) >= Threat::Four {
+            shared.parameters.four_cost
+        } else if is_reply {
+            shared.parameters.reply_cost
+        } else {
+            PLY
+        }
+    }
+
+    /// Extends the hash move if a shallow search finds nothing else nearly as good.
+    #[inline(always)]
+    pub(super) fn singular_extension(&mut self, shared: &Shared, node: &Node, point: Point) -> i32 {
+        let (parameters, entry, depth) = (shared.parameters, &node.entry, node.query.depth);
+        let worth_testing = depth >= parameters.singular_depth
+            && entry.best == Some(point)
+            && entry.depth >= depth - 3 * PLY
+            && entry.is_at_least(entry.score)
+            && !entry.score.is_proven()
+            && !self.position.faces_five();
+        if !worth_testing {
+            return 0;
+        }
+        let bar = entry.score - parameters.singular_margin_per_ply * depth / PLY;
+        let query = Query::above(bar, depth / 2, Kind::All);
+        let (rival, _) = self.search_moves(shared, &Node { query, excluded: Some(point), ..*node });
+        if rival <= bar { parameters.singular_extension } else { 0 }
+    }
+
+    /// Reduces a node that the table knows little about: its moves will be badly ordered, and the
+    /// next iteration can return to it better informed.
+    #[inline(always)]
+    pub(super) fn node_reduction(&self, shared: &Shared, node: &Node) -> i32 {
+        let (parameters, query) = (shared.parameters, node.query);
+        match node.entry.best {
+            _ if query.depth < 3 * PLY || query.kind == Kind::All => 0,
+            None => parameters.unknown_node_reduction,
+            Some(_) if query.kind == Kind::Main && node.entry.depth < query.depth - 2 * PLY => {
+                parameters.stale_move_reduction
+            }
+            Some(_) => 0,
+        }
+    }
+
+    pub(super) fn improved_alpha_reduction(shared: &Shared, depth: i32) -> i32 {
+        if depth > 3 * PLY { shared.parameters.improved_alpha_reduction } else { 0 }
+    }
+
+    /// How much shallower the `count`th move is tried first. Its history is part of its surprise.
+    #[inline(always)]
+    pub(super) fn late_move_reduction(
+        shared: &Shared,
+        query: Query,
+        pick: Pick,
+        count: i32,
+    ) -> i32 {
+        if count == 1 || query.depth <= 0 {
+            return 0;
+        }
+        let parameters = shared.parameters;
+        let depth_bits = log2((query.depth + PLY) as u32) - log2(PLY as u32);
+        let by_count = parameters.late_reduction * depth_bits * log2(count as u32) / (BIT * BIT);
+        let by_policy =
+            parameters.surprise_reduction * (pick.surprise - parameters.free_surprise) / BIT;
+        let by_kind = match query.kind {
+            Kind::Main => -parameters.main_line_relief,
+            Kind::Cut => parameters.cut_node_reduction,
+            Kind::All => 0,
+        };
+        (by_count + by_policy + by_kind).clamp(0, query.depth)
+    }
+}

@@ -1,0 +1,252 @@
+//! The root: iterative deepening, aspiration windows, and deciding when to stop.
+
+use std::cmp::Reverse;
+
+use super::clock::Trend;
+use super::depth::PLY;
+use super::history::History;
+use super::node::{Kind, Query};
+use super::picker::{Pick, Picker};
+use super::worker::{Shared, Variation, Worker};
+use super::{Analysis, Line};
+use crate::board::{Bitboard, Board, Colour, Point};
+use crate::eval::{Evaluator, Score};
+use crate::rules::Variant;
+use crate::threats::{Forced, Replies, Threat, find_vcf};
+
+const MAX_DEPTH: u32 = 100;
+/// The surprise of a point far from all stones. It is searched only if all others lose.
+const REMOTE: i32 = 10_000;
+/// The root can afford a longer look for a VCF than the leaves.
+const ROOT_VCF_BUDGET: i32 = 200;
+/// With fewer stones than this, a good move may lie far from all of them.
+const FEW_STONES: usize = 8;
+
+/// A search thread, whatever its rule and evaluator.
+pub trait Searcher: Send {
+    /// Searches a game that is not over. Thread 0 decides when the search ends, and it alone calls
+    /// `progress`, after each iteration.
+    fn think(
+        &mut self,
+        shared: &Shared,
+        root: (&Board, Colour),
+        thread: usize,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis;
+
+    fn clear_history(&mut self);
+}
+
+struct RootMove {
+    pick: Pick,
+    /// From the last time that the move was the best.
+    score: Score,
+    variation: Variation,
+    nodes: u64,
+    is_lost: bool,
+}
+
+impl RootMove {
+    fn new(pick: Pick, score: Score) -> Self {
+        Self {
+            pick,
+            score,
+            variation: [pick.point].into_iter().collect(),
+            nodes: 0,
+            is_lost: false,
+        }
+    }
+}
+
+impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
+    fn think(
+        &mut self,
+        shared: &Shared,
+        (board, side): (&Board, Colour),
+        thread: usize,
+        progress: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        self.set_root(board, side);
+        self.evaluations[0] = self.evaluator.value(&self.position);
+        if let Some((point, score)) = self.obvious_move(shared) {
+            return self.analysis(shared, &[RootMove::new(Pick { point, surprise: 0 }, score)], 0);
+        }
+        let mut moves = self.root_moves(shared);
+        let lines = shared.limits.lines.clamp(1, moves.len());
+        let mut analysis = self.analysis(shared, &moves[..lines], 0);
+        let mut trend = Trend::default();
+        for depth in 1..=shared.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH)) {
+            // Helpers search between the main thread's depths, so that they drift apart.
+            let fractional = depth as i32 * PLY + (thread as i32 * 37) % (2 * PLY);
+            for line in 0..lines {
+                self.search_line(shared, &mut moves[line..], fractional);
+                moves[..=line].sort_by_key(|root| Reverse(root.score));
+            }
+            if self.aborted {
+                if lines == 1 {
+                    salvage(&moves, &mut analysis.lines[0]);
+                }
+                break;
+            }
+            analysis = self.analysis(shared, &moves[..lines], depth);
+            if thread == 0 {
+                progress(&analysis);
+                let effort = moves[0].nodes as f64 / self.position.moves_made().max(1) as f64;
+                let no_choice = lines == 1 && moves[1..].iter().all(|root| root.is_lost);
+                if !trend.deserves_more(&shared.budget, &analysis, effort, no_choice) {
+                    break;
+                }
+            }
+            self.may_abort = true;
+            self.poll(shared);
+        }
+        Analysis { nodes: self.report_nodes(shared), time: shared.budget.elapsed(), ..analysis }
+    }
+
+    fn clear_history(&mut self) {
+        self.history = History::new();
+    }
+}
+
+/// Takes what an unfinished iteration has learnt: a better move, or that the old one loses.
+fn salvage(moves: &[RootMove], line: &mut Line) {
+    if let Some(best) = moves.iter().find(|root| !root.is_lost) {
+        line.moves = best.variation.to_vec();
+        if !moves[0].is_lost {
+            line.score = best.score;
+        }
+    }
+}
+
+impl<V: Variant, E: Evaluator> Worker<V, E> {
+    fn legal_moves(&self) -> Bitboard {
+        self.position.empty().into_iter().filter(|&point| !self.position.is_foul(point)).collect()
+    }
+
+    /// A move that no search could improve on.
+    fn obvious_move(&self, shared: &Shared) -> Option<(Point, Score)> {
+        let (empty, size) = (self.position.empty(), self.position.board().size());
+        match self.position.forced_result() {
+            _ if self.legal_moves().is_empty() => {
+                Some((empty.into_iter().next()?, Score::loss_in(1)))
+            }
+            Some(Forced::Win { first, plies })
+                if plies == 1 || plies == 3 && shared.limits.lines <= 1 =>
+            {
+                Some((first, Score::win_in(plies)))
+            }
+            _ if self.position.stone_count() == 0
+                && empty.contains(size.centre())
+                && shared.limits.lines <= 1 =>
+            {
+                Some((size.centre(), self.evaluations[0]))
+            }
+            _ => None,
+        }
+    }
+
+    /// The moves that may hold, the likeliest first. There is at least one.
+    fn root_moves(&mut self, shared: &Shared) -> Vec<RootMove> {
+        let (position, legal) = (&self.position, self.legal_moves());
+        let replies = position.replies().map(|replies| replies.points);
+        let near = position.neighbourhood();
+        let near = if position.stone_count() < FEW_STONES { near.neighbourhood() } else { near };
+        // If nothing holds, a move that at least blocks makes the opponent find the win.
+        let threat = if position.faces_five() { Threat::Five } else { Threat::OpenFour };
+        let obstacles = replies.map(|_| position.points(!position.side(), threat));
+        let points = ([replies, obstacles, Some(near)].into_iter().flatten())
+            .map(|points| points & legal)
+            .find(|points| !points.is_empty())
+            .unwrap_or(legal);
+        let remote = if replies.is_some() { Bitboard::EMPTY } else { legal - points };
+
+        let known = shared.table.probe(position.hash(), 0).best;
+        let first = find_vcf(&mut self.position, ROOT_VCF_BUDGET).map(|win| win.first);
+        let mut picker = Picker::new(legal, first.or(known), false);
+        picker.narrow(&Replies { points, others_lose_in: 0 });
+        let score = self.evaluations[0];
+        std::iter::from_fn(|| picker.next(self, shared, false))
+            .chain(remote.into_iter().map(|point| Pick { point, surprise: REMOTE }))
+            .map(|pick| RootMove::new(pick, score))
+            .collect()
+    }
+
+    /// Brings the best of `moves` to the front, widening the window until it holds the score.
+    fn search_line(&mut self, shared: &Shared, moves: &mut [RootMove], depth: i32) {
+        if self.aborted {
+            return;
+        }
+        let expected = moves[0].score;
+        let mut width = shared.parameters.aspiration + (expected - Score::DRAW).abs() / 8;
+        let mut query =
+            Query { alpha: -Score::INFINITY, beta: Score::INFINITY, depth, kind: Kind::Main };
+        if depth >= 4 * PLY && !expected.is_proven() {
+            (query.alpha, query.beta) = (expected - width, expected + width);
+        }
+        loop {
+            let score = self.search_root(shared, moves, query);
+            width *= 2;
+            let is_wild = score.is_proven() || width > 2000;
+            match score {
+                _ if self.aborted => return,
+                _ if score <= query.alpha => {
+                    query.alpha = if is_wild { -Score::INFINITY } else { score - width }
+                }
+                _ if score >= query.beta => {
+                    query.beta = if is_wild { Score::INFINITY } else { score + width }
+                }
+                _ => return,
+            }
+        }
+    }
+
+    /// Searches all of `moves`. Each that raises alpha goes to the front at once, so that an
+    /// iteration cut short still leaves the best known move there.
+    fn search_root(&mut self, shared: &Shared, moves: &mut [RootMove], mut query: Query) -> Score {
+        let mut best_score = -Score::INFINITY;
+        let depth = query.depth - if self.position.faces_five() { 0 } else { PLY };
+        let mut count = 0;
+        for index in 0..moves.len() {
+            let root = &mut moves[index];
+            let surprise = root.pick.surprise - shared.parameters.root_surprise_allowance;
+            let is_unlikely = Self::prunes_by_policy(shared, query.depth, surprise);
+            if (root.is_lost || is_unlikely) && !best_score.is_loss() {
+                continue;
+            }
+            count += 1;
+            let nodes_before = self.position.moves_made();
+            let score = self.search_move(shared, Query { depth, ..query }, root.pick, count);
+            root.nodes += self.position.moves_made() - nodes_before;
+            if self.aborted {
+                break;
+            }
+            root.is_lost |= score.is_loss() && score < query.beta;
+            // A win stays proven, even if the table has since lost part of the proof.
+            let is_forgotten = root.score.is_win() && score < root.score;
+            let score = if is_forgotten { root.score } else { score };
+            best_score = best_score.max(score);
+            if score > query.alpha {
+                if !is_forgotten {
+                    self.extend_variation(root.pick.point);
+                    root.variation.clone_from(&self.variations[0]);
+                }
+                (root.score, root.pick.surprise, query.alpha) = (score, 0, score);
+                moves[..=index].rotate_right(1);
+                if score >= query.beta {
+                    break;
+                }
+            }
+        }
+        best_score
+    }
+
+    fn analysis(&mut self, shared: &Shared, moves: &[RootMove], depth: u32) -> Analysis {
+        let line = |root: &RootMove| Line { score: root.score, moves: root.variation.to_vec() };
+        Analysis {
+            lines: moves.iter().map(line).collect(),
+            depth,
+            nodes: self.report_nodes(shared),
+            time: shared.budget.elapsed(),
+        }
+    }
+}

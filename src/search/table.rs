@@ -1,0 +1,253 @@
+//! The transposition table, shared by all threads without a lock.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+
+use super::depth::PLY;
+use crate::board::Point;
+use crate::eval::Score;
+use crate::prefetch::prefetch;
+
+/// The hash is stored mixed with the data, so a slot that two threads tore matches no position.
+struct Slot {
+    check: AtomicU64,
+    data: AtomicU64,
+}
+
+type Bucket = [Slot; 4];
+const _: () = assert!(size_of::<Bucket>() == 64);
+
+const MIN_BYTES: usize = 1 << 16;
+/// A larger table is cleared sooner by mapping a new one.
+const REMAP_BYTES: usize = 32 << 20;
+/// Depths are stored in quarters of a ply.
+const DEPTH_STEP: i32 = PLY / 4;
+const AGE_SHIFT: u32 = 56;
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// Only the evaluation is known.
+    None,
+    Upper,
+    Lower,
+    Exact,
+}
+
+impl Bound {
+    pub fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        match score {
+            _ if score >= beta => Self::Lower,
+            _ if score <= alpha => Self::Upper,
+            _ => Self::Exact,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best: Option<Point>,
+    pub score: Score,
+    pub evaluation: Option<Score>,
+    pub depth: i32,
+    pub bound: Bound,
+    /// Whether a VCF was looked for, in vain.
+    pub no_vcf: bool,
+}
+
+impl Entry {
+    pub const UNKNOWN: Self = Self {
+        best: None,
+        score: Score::DRAW,
+        evaluation: None,
+        depth: 0,
+        bound: Bound::None,
+        no_vcf: false,
+    };
+
+    pub fn is_at_least(&self, score: Score) -> bool {
+        matches!(self.bound, Bound::Lower | Bound::Exact) && self.score >= score
+    }
+
+    pub fn is_at_most(&self, score: Score) -> bool {
+        matches!(self.bound, Bound::Upper | Bound::Exact) && self.score <= score
+    }
+
+    /// Whether the entry answers a search of `depth` in this window. A proof holds at any depth.
+    pub fn settles(&self, alpha: Score, beta: Score, depth: i32) -> bool {
+        let deep = self.depth + DEPTH_STEP > depth;
+        self.is_at_least(beta) && (deep || self.score.is_win())
+            || self.is_at_most(alpha) && (deep || self.score.is_loss())
+    }
+
+    fn pack(self, age: u8) -> u64 {
+        u64::from(self.score.to_bits().cast_unsigned())
+            | u64::from(self.evaluation.map_or(i16::MIN, Score::to_bits).cast_unsigned()) << 16
+            | (self.best.unwrap_or(Point::NOWHERE).index() as u64) << 32
+            | ((self.depth / DEPTH_STEP).clamp(0, 1023) as u64) << 42
+            | (self.bound as u64) << 52
+            | u64::from(self.no_vcf) << 54
+            // Tells an entry from an empty slot.
+            | 1 << 55
+            | u64::from(age) << AGE_SHIFT
+    }
+
+    #[inline(always)]
+    fn unpack(data: u64) -> Self {
+        let (best, evaluation) = (Point::from_index((data >> 32) as usize), (data >> 16) as i16);
+        Self {
+            best: (best != Point::NOWHERE).then_some(best),
+            score: Score::from_bits(data as i16),
+            evaluation: (evaluation != i16::MIN).then(|| Score::from_bits(evaluation)),
+            depth: (data >> 42 & 1023) as i32 * DEPTH_STEP,
+            bound: match data >> 52 & 3 {
+                0 => Bound::None,
+                1 => Bound::Upper,
+                2 => Bound::Lower,
+                _ => Bound::Exact,
+            },
+            no_vcf: data >> 54 & 1 != 0,
+        }
+    }
+}
+
+pub struct Table {
+    /// Mapped rather than allocated: pages are zero and cost nothing until they are touched.
+    memory: memmap2::MmapRaw,
+    age: u8,
+    used: bool,
+}
+
+impl Table {
+    /// A table of at most `bytes`, or of less if the system cannot give that much.
+    pub fn new(bytes: usize) -> Self {
+        let mut bytes = bytes.max(MIN_BYTES);
+        let memory = loop {
+            match MmapMut::map_anon(bytes / size_of::<Bucket>() * size_of::<Bucket>()) {
+                Ok(memory) => break memory,
+                Err(error) => assert!(bytes > MIN_BYTES, "no memory for a hash table: {error}"),
+            }
+            bytes /= 2;
+        };
+        // Probes are scattered, so with small pages nearly each would miss the address cache too.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
+        Self { memory: memory.into(), age: 0, used: false }
+    }
+
+    #[inline(always)]
+    fn buckets(&self) -> &[Bucket] {
+        let count = self.memory.len() / size_of::<Bucket>();
+        // SAFETY: the mapping is ours, page-aligned, zeroed, and only ever seen as these atomics.
+        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) }
+    }
+
+    #[inline(always)]
+    fn bucket(&self, hash: u64) -> &Bucket {
+        let buckets = self.buckets();
+        &buckets[((u128::from(hash) * buckets.len() as u128) >> 64) as usize]
+    }
+
+    pub fn clear(&mut self) {
+        self.age = 0;
+        if !std::mem::take(&mut self.used) {
+            return;
+        }
+        if self.memory.len() > REMAP_BYTES {
+            *self = Self::new(self.memory.len());
+        } else {
+            for slot in self.buckets().as_flattened() {
+                slot.check.store(0, Relaxed);
+                slot.data.store(0, Relaxed);
+            }
+        }
+    }
+
+    /// Lets the entries of earlier searches be replaced first.
+    pub fn begin_search(&mut self) {
+        self.age = self.age.wrapping_add(1);
+        self.used = true;
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(self.bucket(hash));
+    }
+
+    /// The entry of a position at `ply`, or [`Entry::UNKNOWN`].
+    #[inline(always)]
+    pub fn probe(&self, hash: u64, ply: usize) -> Entry {
+        for slot in self.bucket(hash) {
+            let data = slot.data.load(Relaxed);
+            if slot.check.load(Relaxed) ^ data == hash && data != 0 {
+                let entry = Entry::unpack(data);
+                return Entry { score: entry.score.delayed(ply as i32), ..entry };
+            }
+        }
+        Entry::UNKNOWN
+    }
+
+    pub fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
+        entry.score = entry.score.delayed(-(ply as i32));
+        let bucket = self.bucket(hash);
+        let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let data = slot.data.load(Relaxed);
+            let (old, age) =
+                (Entry::unpack(data), self.age.wrapping_sub((data >> AGE_SHIFT) as u8));
+            if slot.check.load(Relaxed) ^ data == hash {
+                (victim, entry) = (slot, merge(old, entry, age == 0));
+                break;
+            }
+            let worth = if data == 0 { i32::MIN } else { old.depth - 4 * PLY * i32::from(age) };
+            if worth < least_worth {
+                (victim, least_worth) = (slot, worth);
+            }
+        }
+        let data = entry.pack(self.age);
+        victim.data.store(data, Relaxed);
+        victim.check.store(hash ^ data, Relaxed);
+    }
+}
+
+/// What to keep of two entries for one position.
+fn merge(old: Entry, new: Entry, same_search: bool) -> Entry {
+    let is_proof = |entry: Entry| {
+        entry.score.is_proven()
+            && entry.bound != Bound::None
+            && entry.bound != if entry.score.is_win() { Bound::Upper } else { Bound::Lower }
+    };
+    let much_deeper = same_search && old.depth > new.depth + 2 * PLY && new.bound != Bound::Exact;
+    if !is_proof(new) && (is_proof(old) || much_deeper) {
+        old
+    } else {
+        Entry { best: new.best.or(old.best), ..new }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_win_is_counted_from_where_it_is_read() {
+        let mut table = Table::new(0);
+        table.begin_search();
+        let entry = Entry {
+            best: "z26".parse().ok(),
+            score: Score::win_in(9),
+            evaluation: Some(Score::estimate(-77)),
+            depth: 5 * PLY,
+            bound: Bound::Lower,
+            no_vcf: true,
+        };
+        table.store(0, 4, entry);
+        assert_eq!(table.probe(0, 2), Entry { score: Score::win_in(7), ..entry });
+        assert_eq!(table.probe(1, 2), Entry::UNKNOWN);
+        table.store(0, 4, Entry { score: Score::DRAW, depth: 9 * PLY, ..entry });
+        assert_eq!(table.probe(0, 4), entry, "an estimate does not displace a proof");
+        table.clear();
+        assert_eq!(table.probe(0, 2), Entry::UNKNOWN);
+    }
+}
