@@ -14,7 +14,7 @@
 //! ```
 
 // The programs use parts of the engine's layers that the library alone does not.
-#![allow(dead_code, unused_imports)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod board;
 mod engine;
@@ -25,6 +25,21 @@ mod rules;
 mod search;
 mod threats;
 
+#[cfg(feature = "cli")]
+mod arena;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
+mod opening;
+#[cfg(feature = "cli")]
+mod protocol;
+#[cfg(feature = "cli")]
+mod shard;
+#[cfg(feature = "cli")]
+mod training;
 
 pub use board::{Cell, Colour, ParsePointError, Point, Size, SizeError};
 pub use engine::{Engine, Evaluation, Options};

@@ -1,0 +1,153 @@
+//! An engine as the command line names it.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::Control;
+use super::external::External;
+use super::internal::Internal;
+use super::player::Player;
+use super::process::Process;
+use crate::engine::{Evaluation, Options};
+use crate::eval::network::{Network, NetworkError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum EntrantError {
+    #[error("the command is empty, or a quotation mark is not closed")]
+    Command,
+    #[error("cannot start {0}: {1}")]
+    Start(String, std::io::Error),
+    #[error("{0:?} is not a setting; `kagetsu match --help` lists them")]
+    Key(String),
+    #[error("{key}={value}: expected {expected}")]
+    Value { key: String, value: String, expected: String },
+    #[error("{0}: {1}")]
+    Network(String, NetworkError),
+    #[error("it has no limit: give --turn, --match, --nodes or --depth")]
+    NoLimit,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Internal(Box<Options>),
+    External(Vec<String>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    pub control: Control,
+    kind: Kind,
+}
+
+impl Entrant {
+    /// Reads `self`, `self:key=value,…` or a command, and makes sure that it can play.
+    pub fn parse(text: &str, control: Control) -> Result<Self, EntrantError> {
+        let entrant = match text.strip_prefix("self:").or((text == "self").then_some("")) {
+            Some(settings) => Self::with_settings(text, settings, control)?,
+            None => Self::program(text, control)?,
+        };
+        if entrant.control.has_limit() { Ok(entrant) } else { Err(EntrantError::NoLimit) }
+    }
+
+    pub fn internal(options: Options, control: Control) -> Self {
+        Self { name: "self".to_owned(), control, kind: Kind::Internal(Box::new(options)) }
+    }
+
+    fn program(text: &str, control: Control) -> Result<Self, EntrantError> {
+        // A path needs no quoting of its own, whatever spaces and backslashes it has.
+        let words = if Path::new(text).is_file() {
+            Some(vec![text.to_owned()])
+        } else {
+            shlex::split(text)
+        };
+        let words = words.filter(|words| !words.is_empty()).ok_or(EntrantError::Command)?;
+        Process::start(&words).map_err(|error| EntrantError::Start(words[0].clone(), error))?;
+        let file_name = |word: &String| {
+            Path::new(word).file_name().map_or(word.clone(), |name| name.display().to_string())
+        };
+        let name = words.iter().map(file_name).collect::<Vec<_>>().join(" ");
+        Ok(Self { name, control, kind: Kind::External(words) })
+    }
+
+    fn with_settings(
+        text: &str,
+        settings: &str,
+        mut control: Control,
+    ) -> Result<Self, EntrantError> {
+        let (mut name, mut options) = (text.to_owned(), Options::default());
+        for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
+            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
+            let setting = Setting { key: key.trim(), value: value.trim() };
+            match setting.key {
+                "name" => setting.value.clone_into(&mut name),
+                "nodes" => control.nodes = Some(setting.number(1..=u64::MAX)?),
+                "depth" => control.depth = Some(setting.number(1..=100)?),
+                "threads" => control.threads = Some(setting.number(1..=Options::MAX_THREADS)?),
+                "hash" => control.hash_mebibytes = Some(setting.number(1..=4096)?),
+                "turn" => {
+                    let turn = humantime::parse_duration(setting.value);
+                    control.turn =
+                        Some(turn.map_err(|_| setting.expected("a time such as 300ms"))?);
+                }
+                "net" => {
+                    let network = Network::load(Path::new(setting.value));
+                    let failure = |error| EntrantError::Network(setting.value.to_owned(), error);
+                    options.evaluation = Evaluation::Network(network.map_err(failure)?);
+                }
+                "evaluation" if setting.value == "patterns" => {
+                    options.evaluation = Evaluation::Patterns
+                }
+                "evaluation" if setting.value == "network" => {}
+                "evaluation" => return Err(setting.expected("network or patterns")),
+                key => {
+                    let entry =
+                        options.parameters.entries().into_iter().find(|entry| entry.0 == key);
+                    let (_, value, range) =
+                        entry.ok_or_else(|| EntrantError::Key(key.to_owned()))?;
+                    *value = setting.number(range)?;
+                }
+            }
+        }
+        Ok(Self { name, ..Self::internal(options, control) })
+    }
+
+    /// The checksum of a network file that it plays with, which its name alone does not fix.
+    pub fn network_checksum(&self) -> Option<u32> {
+        let Kind::Internal(options) = &self.kind else { return None };
+        let Evaluation::Network(network) = &options.evaluation else { return None };
+        Some(network.weights().checksum())
+    }
+
+    pub(super) fn player(&self) -> Box<dyn Player> {
+        match &self.kind {
+            Kind::Internal(options) => Box::new(Internal::new(options, self.control)),
+            Kind::External(words) => Box::new(External::new(words.clone(), self.control)),
+        }
+    }
+}
+
+struct Setting<'a> {
+    key: &'a str,
+    value: &'a str,
+}
+
+impl Setting<'_> {
+    fn expected(&self, expected: &str) -> EntrantError {
+        EntrantError::Value {
+            key: self.key.to_owned(),
+            value: self.value.to_owned(),
+            expected: expected.to_owned(),
+        }
+    }
+
+    fn number<T: FromStr + PartialOrd + std::fmt::Display>(
+        &self,
+        range: std::ops::RangeInclusive<T>,
+    ) -> Result<T, EntrantError> {
+        let number = self.value.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            self.expected(&format!("a whole number from {} to {}", range.start(), range.end()))
+        })
+    }
+}

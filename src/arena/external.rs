@@ -1,0 +1,173 @@
+//! A Gomocup program as a player.
+
+use std::time::{Duration, Instant};
+
+use super::Control;
+use super::player::{Fault, Player, Request};
+use super::process::Process;
+use crate::board::{Point, Size};
+use crate::game::Game;
+use crate::opening::swap2::Decision;
+
+/// How long the answer to `START` may take: from a new process, and from one that has played.
+const FIRST_START_WAIT: Duration = Duration::from_secs(10);
+const NEXT_START_WAIT: Duration = Duration::from_secs(1);
+/// How long a move may take when there is no clock, before the engine counts as hung.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// More output than this for one answer is a flood. Each line counts as 100 bytes or more.
+const MOST_OUTPUT: usize = 8 << 20;
+/// Gomocup's limit, which the runner announces but does not check.
+const MEMORY: u64 = 350 << 20;
+
+pub struct External {
+    words: Vec<String>,
+    control: Control,
+    process: Option<Process>,
+    /// How many of the game's moves the engine has on its board, if that is known.
+    moves_known: Option<usize>,
+}
+
+impl External {
+    pub fn new(words: Vec<String>, control: Control) -> Self {
+        Self { words, control, process: None, moves_known: None }
+    }
+
+    /// Sends `lines`, and reads until `interpret` finds the answer.
+    fn ask<T>(
+        &self,
+        lines: &[String],
+        wait: Duration,
+        interpret: impl Fn(&str) -> Option<Result<T, Fault>>,
+    ) -> Result<T, Fault> {
+        let process = self.process.as_ref().ok_or(Fault::Crash)?;
+        process.send(lines);
+        let deadline = Instant::now() + wait.min(Duration::from_secs(u32::MAX.into()));
+        let (mut output, mut complaint) = (0, None);
+        while output < MOST_OUTPUT {
+            let line = match process.receive(deadline) {
+                Err(Fault::Late(_)) => Err(Fault::Late(complaint.take())),
+                other => other,
+            }?;
+            if let Some(answer) = interpret(&line) {
+                return answer;
+            }
+            output += line.len().max(100);
+            complaint = as_complaint(&line).or(complaint);
+        }
+        Err(Fault::Flood)
+    }
+
+    fn settings(&self, game: &Game) -> Vec<String> {
+        let Control { turn, game: clock, increment, nodes, depth, threads, hash_mebibytes } =
+            self.control;
+        let hash = hash_mebibytes.map(u128::from);
+        let values = [
+            ("rule", Some(game.rule().code().into())),
+            ("timeout_turn", Some(turn.or(clock).unwrap_or(PATIENCE).as_millis())),
+            ("timeout_match", Some(clock.unwrap_or_default().as_millis())),
+            ("time_increment", Some(increment.as_millis()).filter(|&time| time > 0)),
+            ("max_depth", depth.map(u128::from)),
+            ("max_node", nodes.map(u128::from)),
+            ("max_memory", Some(u128::from(MEMORY).max((hash.unwrap_or(0) + 64) << 20))),
+            ("thread_num", threads.map(|threads| threads as u128)),
+            ("hash_size", hash.map(|mebibytes| mebibytes << 10)),
+        ];
+        values
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("INFO {key} {}", value?)))
+            .collect()
+    }
+
+    fn position(&self, Request { game, is_swap2, .. }: Request) -> Vec<String> {
+        let moves: Vec<String> = (game.moves().iter().flatten())
+            .map(|&point| game.size().coordinates_from_top(point))
+            .map(|(x, y)| format!("{x},{y}"))
+            .collect();
+        let list = |command: &str, lines: Vec<String>| {
+            [vec![command.to_owned()], lines, vec!["DONE".to_owned()]].concat()
+        };
+        match moves.split_last() {
+            _ if is_swap2 => list("SWAP2BOARD", moves),
+            None => vec!["BEGIN".to_owned()],
+            Some((last, earlier)) if self.moves_known == Some(earlier.len()) => {
+                vec![format!("TURN {last}")]
+            }
+            Some(_) => {
+                let stone = |(index, point)| format!("{point},{}", 1 + (moves.len() - index) % 2);
+                list("BOARD", moves.iter().enumerate().map(stone).collect())
+            }
+        }
+    }
+}
+
+impl Player for External {
+    fn control(&self) -> Control {
+        self.control
+    }
+
+    fn begin(&mut self, game: &Game, _: u64) -> Result<(), Fault> {
+        let start = [match (game.size().width(), game.size().height()) {
+            (width, height) if width == height => format!("START {width}"),
+            (width, height) => format!("RECTSTART {width},{height}"),
+        }];
+        let acknowledge = |line: &str| match line.eq_ignore_ascii_case("OK") {
+            true => Some(Ok(())),
+            false => as_complaint(line).map(|line| Err(Fault::Refusal(line))),
+        };
+        // Some engines quit after a game, and Rapfi now and then drops the `START` that follows
+        // one. Neither is a fault of the new game, so that gets a new process.
+        if self.ask(&start, NEXT_START_WAIT, acknowledge).is_err() {
+            self.process = None;
+            self.process =
+                Some(Process::start(&self.words).map_err(|error| Fault::Start(error.to_string()))?);
+            self.ask(&start, FIRST_START_WAIT, acknowledge)?;
+        }
+        self.moves_known = None;
+        self.process.iter().for_each(|process| process.send(&self.settings(game)));
+        Ok(())
+    }
+
+    fn decide(&mut self, request: Request) -> Result<Decision, Fault> {
+        let left = request.left.map_or(i32::MAX as u128, |left| left.as_millis());
+        let lines = [vec![format!("INFO time_left {left}")], self.position(request)].concat();
+        self.moves_known = (!request.is_swap2).then_some(request.game.moves().len() + 1);
+        self.ask(&lines, request.allowed.unwrap_or(PATIENCE), |line| {
+            decision(line, request.game.size())
+        })
+    }
+
+    fn restart(&mut self) {
+        self.process = None;
+    }
+}
+
+impl Drop for External {
+    fn drop(&mut self) {
+        self.process.take().into_iter().for_each(Process::end);
+    }
+}
+
+/// An `ERROR` or `UNKNOWN` line, made safe to print.
+fn as_complaint(line: &str) -> Option<String> {
+    let word = line.split_whitespace().next()?;
+    let is_complaint = word.eq_ignore_ascii_case("ERROR") || word.eq_ignore_ascii_case("UNKNOWN");
+    is_complaint.then(|| line.chars().filter(|letter| !letter.is_control()).take(100).collect())
+}
+
+/// `None` for a line that is not an answer at all.
+fn decision(line: &str, size: Size) -> Option<Result<Decision, Fault>> {
+    if line.eq_ignore_ascii_case("SWAP") {
+        return Some(Ok(Decision::Swap));
+    }
+    let point = |word: &str| -> Option<Result<Point, Fault>> {
+        let (x, y) = word.split_once(',')?;
+        let (x, y) = (x.parse().ok()?, y.parse().ok()?);
+        Some(
+            size.point_from_top(x, y)
+                .ok_or_else(|| Fault::Illegal(format!("{x},{y} is off the board"))),
+        )
+    };
+    let points: Option<Result<_, _>> =
+        line.replace(", ", ",").split_whitespace().map(point).collect();
+    Some(points?.map(Decision::Place))
+}

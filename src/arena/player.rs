@@ -1,0 +1,50 @@
+//! What the referee asks of an engine.
+
+use std::time::Duration;
+
+use super::Control;
+use crate::game::Game;
+use crate::opening::swap2::Decision;
+
+/// Why an engine forfeits a game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("it crashed or quit")]
+    Crash,
+    #[error("it could not be started: {0}")]
+    Start(String),
+    #[error("it refused the game: {0}")]
+    Refusal(String),
+    /// With its last error message, if it sent one.
+    #[error("it did not answer in time{}", .0.as_ref().map_or(String::new(), |line| format!(", and said: {line}")))]
+    Late(Option<String>),
+    #[error("it flooded its output")]
+    Flood,
+    #[error("it played an illegal move: {0}")]
+    Illegal(String),
+}
+
+/// One request to move.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub game: &'a Game,
+    /// Whether this is a step of Swap2.
+    pub is_swap2: bool,
+    /// The player's game clock.
+    pub left: Option<Duration>,
+    /// When an answer is too late, tolerance included.
+    pub allowed: Option<Duration>,
+}
+
+pub trait Player: Send {
+    fn control(&self) -> Control;
+
+    /// Forgets all earlier games. `seed` decides whatever the player does at random.
+    fn begin(&mut self, game: &Game, seed: u64) -> Result<(), Fault>;
+
+    /// The points of the decision are on the board, but may be occupied.
+    fn decide(&mut self, request: Request) -> Result<Decision, Fault>;
+
+    /// Follows a fault, after which the player's state is not to be trusted.
+    fn restart(&mut self) {}
+}

@@ -1,0 +1,65 @@
+//! Plays the outstanding games of a match, several at a time.
+
+use parking_lot::Mutex;
+use rayon::ThreadPool;
+
+use super::definition::Fixture;
+use super::folder::FolderError;
+use super::play::{Played, play};
+use super::player::Player;
+use super::{Definition, Entrant, Folder, Standings};
+use crate::board::Point;
+use crate::shard::{Shard, item_random};
+
+pub struct Runner<'a> {
+    pub definition: &'a Definition,
+    pub entrants: &'a [Entrant],
+    /// Never empty. Under a procedure it holds the empty opening.
+    pub openings: &'a [Vec<Point>],
+    pub shard: Shard,
+}
+
+impl Runner<'_> {
+    /// The games of this shard. Both games of an opening belong to the same one.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send + use<> {
+        let shard = self.shard;
+        self.definition.fixtures().filter(move |fixture| shard.owns(fixture.number / 2))
+    }
+
+    /// Plays on each thread of `pool` until all games are in `standings` or the test has a verdict.
+    pub fn run(
+        &self,
+        pool: &ThreadPool,
+        standings: &mut Standings,
+        folder: Option<Folder>,
+        on_game: impl Fn(&Played, &Standings) + Sync,
+    ) -> Result<(), FolderError> {
+        let state = Mutex::new((Some(self.fixtures()), standings, folder));
+        let next = || {
+            let (fixtures, standings, _) = &mut *state.lock();
+            let fixtures = fixtures.as_mut().filter(|_| standings.verdict.is_none())?;
+            fixtures.find(|fixture| !standings.has(fixture.number))
+        };
+        let outcomes = pool.broadcast(|_| {
+            let mut players: Vec<_> = self.entrants.iter().map(Entrant::player).collect();
+            while let Some(fixture) = next() {
+                let game = self.play(fixture, &mut players);
+                let (fixtures, standings, folder) = &mut *state.lock();
+                if let Some(folder) = folder {
+                    folder.add(&game).inspect_err(|_| *fixtures = None)?;
+                }
+                standings.add(&game);
+                on_game(&game, standings);
+            }
+            Ok(())
+        });
+        outcomes.into_iter().collect()
+    }
+
+    fn play(&self, fixture: Fixture, players: &mut [Box<dyn Player>]) -> Played {
+        let [first, second] = players.get_disjoint_mut(fixture.seats).expect("two engines meet");
+        let opening = &self.openings[fixture.round as usize % self.openings.len()];
+        let seed = item_random(self.definition.seed, fixture.number).u64(..);
+        play(&self.definition.conditions, fixture, opening, [first.as_mut(), second.as_mut()], seed)
+    }
+}

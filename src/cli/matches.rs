@@ -1,0 +1,163 @@
+//! `kagetsu match`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::arguments::progress_bar;
+use super::conditions::ConditionArguments;
+use crate::arena::{Definition, Entrant, Fixture, Folder, Report, Runner, Sprt, Standings};
+use crate::opening::file;
+use crate::search::Parameters;
+use crate::shard::Shard;
+
+const MOST_GAMES: u32 = 10_000_000;
+
+#[derive(clap::Args)]
+#[command(after_long_help = settings_help())]
+pub struct Arguments {
+    /// A Gomocup program's command, or `self`, or `self:KEY=VALUE,…`. Give two or more
+    #[arg(long = "engine", value_name = "CMD", required_unless_present = "merge")]
+    engines: Vec<String>,
+    /// Single games for each pairing [default: 100, or 100000 with --sprt]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=MOST_GAMES.into()))]
+    games: Option<u32>,
+    /// Play the first engine against each other, instead of all against all
+    #[arg(long)]
+    gauntlet: bool,
+    /// Stop once the first engine is shown to be ELO1 stronger rather than ELO0, or the reverse
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+    sprt: Option<Sprt>,
+    #[command(flatten)]
+    conditions: ConditionArguments,
+    /// The folder for the games. The same command resumes from it
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play only part I of N
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    /// Play nothing: add up the folders of a match's shards, and with --out copy their games there
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["engines", "games", "shard", "sprt"])]
+    merge: Vec<PathBuf>,
+    /// Print the results as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn settings_help() -> String {
+    let mut text = String::from(
+        "Settings of `self`: name, nodes, depth, turn, threads, hash (MiB), net (a file),\n\
+         evaluation (network or patterns), and these search parameters:",
+    );
+    for (name, value, range) in Parameters::default().entries() {
+        text += &format!("\n  {name:28} {value:4}, from {} to {}", range.start(), range.end());
+    }
+    text
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (definition, standings) =
+        if arguments.merge.is_empty() { play(arguments)? } else { merge(arguments)? };
+    let report = Report { definition: &definition, standings: &standings };
+    let text = if arguments.json { report.json().to_string() } else { report.to_string() };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
+    let Arguments { engines, conditions, sprt, .. } = arguments;
+    ensure!((2..=20).contains(&engines.len()), "a match needs from 2 to 20 --engine");
+    ensure!(sprt.is_none() || engines.len() == 2, "--sprt compares exactly two engines");
+    let games = arguments.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
+    let openings = conditions.openings(games.div_ceil(2))?;
+    let entrant = |text: &String| {
+        Entrant::parse(text, conditions.control()).with_context(|| format!("--engine {text}"))
+    };
+    let entrants = engines.iter().map(entrant).collect::<Result<Vec<_>>>()?;
+    let definition = Definition {
+        engines: engines.clone(),
+        names: distinct_names(&entrants),
+        networks: entrants.iter().map(Entrant::network_checksum).collect(),
+        conditions: conditions.conditions(),
+        control: conditions.control(),
+        games,
+        gauntlet: arguments.gauntlet,
+        sprt: *sprt,
+        seed: conditions.seed,
+        openings: crc32fast::hash(
+            file::to_text(&openings, conditions.conditions().size).as_bytes(),
+        ),
+    };
+    let mut standings = Standings::new(&definition);
+    let open = |path: &PathBuf| Folder::open(path, &definition, |game| standings.add(&game));
+    let folder = arguments.out.as_ref().map(open).transpose()?;
+    let runner = Runner {
+        definition: &definition,
+        entrants: &entrants,
+        openings: &openings,
+        shard: arguments.shard,
+    };
+    let done = runner.fixtures().filter(|fixture| standings.has(fixture.number)).count();
+    let bar = progress_bar(runner.fixtures().count() as u64, done as u64);
+    runner.run(&conditions.pool()?, &mut standings, folder, |game, standings| {
+        if game.forfeit {
+            let (black, white) = (&definition.names[game.black], &definition.names[game.white]);
+            bar.suspend(|| {
+                eprintln!("game {}, {black} against {white}: {}", game.number + 1, game.reason)
+            });
+        }
+        if !bar.is_hidden() {
+            bar.set_message(Report { definition: &definition, standings }.running_score());
+        }
+        bar.inc(1);
+    })?;
+    bar.finish_and_clear();
+    let repeats = |fixture: Fixture| {
+        fixture.round as usize >= openings.len() && standings.has(fixture.number)
+    };
+    if definition.conditions.procedure.is_none() && runner.fixtures().any(repeats) {
+        eprintln!(
+            "warning: the {} openings were used more than once. If games repeat, the interval is too narrow.",
+            openings.len()
+        );
+    }
+    Ok((definition, standings))
+}
+
+fn distinct_names(entrants: &[Entrant]) -> Vec<String> {
+    let name = |(index, entrant): (usize, &Entrant)| match entrants
+        .iter()
+        .filter(|other| other.name == entrant.name)
+        .count()
+    {
+        1 => entrant.name.clone(),
+        _ => format!("{} #{}", entrant.name, index + 1),
+    };
+    entrants.iter().enumerate().map(name).collect()
+}
+
+fn merge(arguments: &Arguments) -> Result<(Definition, Standings)> {
+    let definition = Folder::definition(&arguments.merge[0])?;
+    // Every part is checked before anything is written.
+    arguments.merge.iter().try_for_each(|part| Folder::read(part, &definition, drop))?;
+    let mut standings = Standings::new(&definition);
+    let open = |path: &PathBuf| Folder::open(path, &definition, |game| standings.add(&game));
+    let mut folder = arguments.out.as_ref().map(open).transpose()?;
+    for part in &arguments.merge {
+        let mut written = Ok(());
+        Folder::read(part, &definition, |game| {
+            if let Some(folder) =
+                folder.as_mut().filter(|_| written.is_ok() && !standings.has(game.number))
+            {
+                written = folder.add(&game);
+            }
+            standings.add(&game);
+        })?;
+        written?;
+    }
+    let missing = definition.fixtures().filter(|fixture| !standings.has(fixture.number)).count();
+    if missing > 0 && standings.verdict.is_none() {
+        eprintln!("warning: {missing} games of the match are in none of these folders");
+    }
+    Ok((definition, standings))
+}

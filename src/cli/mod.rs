@@ -1,0 +1,118 @@
+//! The two programs. This module is theirs alone, and no part of the library's interface.
+
+mod arguments;
+mod bench;
+mod conditions;
+mod demo;
+mod matches;
+mod openings;
+mod selfplay;
+mod train;
+mod tune;
+pub mod workloads;
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use arguments::EvaluationArguments;
+
+/// A Gomoku and Renju engine. To play it in Piskvork or Yixin-Board, load pbrain-kagetsu.
+#[derive(Parser)]
+#[command(name = "kagetsu", version)]
+struct Kagetsu {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch the engine play a game against itself
+    Demo(demo::Arguments),
+    /// Play a match or a tournament between engines
+    Match(matches::Arguments),
+    /// Make and check balanced openings
+    Openings(openings::Arguments),
+    /// Search a fixed set of positions, and print the speed and a signature
+    Bench(bench::Arguments),
+    /// Play games to train a network on
+    Selfplay(selfplay::Arguments),
+    /// Train a network on self-play games
+    Train(train::Arguments),
+    /// Tune the search's parameters by playing games
+    Tune(tune::Arguments),
+}
+
+/// Kagetsu for Gomocup hosts: it reads commands on standard input.
+#[derive(Parser)]
+#[command(name = "pbrain-kagetsu", version)]
+struct Brain {
+    #[command(flatten)]
+    evaluation: EvaluationArguments,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(clap::Args)]
+struct Logging {
+    /// Append a log to FILE. RUST_LOG sets its level, which is debug by default
+    #[arg(long, value_name = "FILE", env = "KAGETSU_LOG", global = true)]
+    log: Option<PathBuf>,
+}
+
+impl Logging {
+    /// Logs only ever go to a file: Piskvork reads standard error as a move.
+    fn start(&self) -> Result<()> {
+        let Some(path) = &self.log else { return Ok(()) };
+        let file = File::options().append(true).create(true).open(path);
+        let file = file.with_context(|| format!("cannot open the log {}", path.display()))?;
+        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("debug"))
+            .format_timestamp_millis()
+            .target(env_logger::Target::Pipe(Box::new(file)))
+            .init();
+        Ok(())
+    }
+}
+
+/// Runs `kagetsu`.
+pub fn main() -> ExitCode {
+    let Kagetsu { command, logging } = Kagetsu::parse();
+    exit_code(logging.start().and_then(|()| match command {
+        Command::Demo(arguments) => demo::run(&arguments),
+        Command::Match(arguments) => matches::run(&arguments),
+        Command::Openings(arguments) => openings::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
+        Command::Selfplay(arguments) => selfplay::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
+    }))
+}
+
+/// Runs `pbrain-kagetsu`.
+pub fn brain_main() -> ExitCode {
+    let Brain { evaluation, logging } = Brain::parse();
+    exit_code(logging.start().and_then(|()| {
+        Ok(crate::protocol::serve(
+            BufReader::new(io::stdin()),
+            io::stdout(),
+            evaluation.options()?,
+        )?)
+    }))
+}
+
+fn exit_code(result: Result<()>) -> ExitCode {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

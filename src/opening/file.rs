@@ -1,0 +1,159 @@
+//! Files of openings, one to a line: offsets from the centre, or lists of moves.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::board::{ParsePointError, Point, Size};
+use crate::game::{Game, MoveError};
+use crate::rules::Rule;
+
+const MAX_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpeningsError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the file is larger than 64 MiB")]
+    TooLarge,
+    #[error("the file holds no opening")]
+    Empty,
+    #[error("line {0}: {1}")]
+    Line(usize, LineError),
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LineError {
+    #[error("{0} (a line that starts with # is a comment)")]
+    Point(#[from] ParsePointError),
+    #[error("{0:?} is not a whole number")]
+    Number(String),
+    #[error("the last offset lacks its second number")]
+    OddCount,
+    #[error("the offset {0},{1} is off the board")]
+    Offset(i32, i32),
+    #[error(transparent)]
+    Move(#[from] MoveError),
+}
+
+pub fn load(path: &Path, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, OpeningsError> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(OpeningsError::TooLarge);
+    }
+    // A byte order mark, as Notepad and PowerShell write, overrides the encoding that is asked for.
+    parse(&encoding_rs::UTF_8.decode(&bytes).0, rule, size)
+}
+
+/// Each opening is legal, and leaves the game in progress.
+pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, OpeningsError> {
+    let mut openings = Vec::new();
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+        let moves =
+            parse_line(line, rule, size).map_err(|error| OpeningsError::Line(index + 1, error))?;
+        openings.extend((!moves.is_empty()).then_some(moves));
+    }
+    if openings.is_empty() { Err(OpeningsError::Empty) } else { Ok(openings) }
+}
+
+fn parse_line(line: &str, rule: Rule, size: Size) -> Result<Vec<Point>, LineError> {
+    let content = line.split('#').next().unwrap_or_default();
+    let is_separator =
+        |letter: char| letter.is_whitespace() || ",;\"\u{feff}\u{1a}".contains(letter);
+    let words: Vec<&str> = content.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let moves = match words.first() {
+        None => return Ok(Vec::new()),
+        Some(word) if word.starts_with(char::is_alphabetic) => move_list(&words)?,
+        Some(_) => offsets(&words, size)?,
+    };
+    Game::from_moves(rule, size, &moves)?.check_in_progress()?;
+    Ok(moves)
+}
+
+/// Moves may run together, as in `h8i9`.
+fn move_list(words: &[&str]) -> Result<Vec<Point>, ParsePointError> {
+    let mut moves = Vec::new();
+    for mut word in words.iter().copied() {
+        while !word.is_empty() {
+            let after_letters = word.trim_start_matches(|letter: char| !letter.is_ascii_digit());
+            let rest = after_letters.trim_start_matches(|letter: char| letter.is_ascii_digit());
+            moves.push(word[..word.len() - rest.len()].parse()?);
+            word = rest;
+        }
+    }
+    Ok(moves)
+}
+
+fn offsets(words: &[&str], size: Size) -> Result<Vec<Point>, LineError> {
+    let number =
+        |word: &&str| word.parse().map_err(|_| LineError::Number(word.chars().take(20).collect()));
+    let numbers: Vec<i32> = words.iter().map(number).collect::<Result<_, _>>()?;
+    let (pairs, []) = numbers.as_chunks() else { return Err(LineError::OddCount) };
+    let (left, top) = size.coordinates_from_top(size.centre());
+    let point = |&[x, y]: &[i32; 2]| {
+        size.point_from_top(left as i64 + i64::from(x), top as i64 + i64::from(y))
+            .ok_or(LineError::Offset(x, y))
+    };
+    pairs.iter().map(point).collect()
+}
+
+/// In the offset format, which every other runner reads.
+pub fn to_text(openings: &[Vec<Point>], size: Size) -> String {
+    let (left, top) = size.coordinates_from_top(size.centre());
+    let offset = |&point: &Point| {
+        let (x, y) = size.coordinates_from_top(point);
+        format!("{},{}", x as i64 - left as i64, y as i64 - top as i64)
+    };
+    openings
+        .iter()
+        .map(|moves| moves.iter().map(offset).collect::<Vec<_>>().join(", ") + "\n")
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Vec<Vec<Point>>, String> {
+        parse(text, Rule::Renju, Size::default()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn both_formats_give_the_same_moves() {
+        let moves = ["h8", "i9", "f5"].map(|name| name.parse().unwrap()).to_vec();
+        for text in [
+            "0,0, 1,-1, -2,3",
+            "0 0\t+1 -1;-2 3 ",
+            "h8 i9 f5",
+            "H8,I9,F5",
+            "\"h8i9f5\" # nice",
+            "# title\r\n\r\nh8i9f5\r,,\r",
+        ] {
+            assert_eq!(read(text), Ok(vec![moves.clone()]), "{text}");
+        }
+        assert_eq!(to_text(&[moves], Size::default()), "0,0, 1,-1, -2,3\n");
+    }
+
+    #[test]
+    fn the_centre_of_an_even_board_is_below_and_right_of_the_middle() {
+        let openings = parse("0,0, -10,-10", Rule::Freestyle, "20".parse().unwrap()).unwrap();
+        assert_eq!(format!("{openings:?}"), "[[k10, a20]]");
+    }
+
+    #[test]
+    fn a_bad_line_is_named() {
+        for (line, cause) in [
+            ("h8 h8", "h8 is occupied"),
+            ("h8 p1", "p1 is off the board"),
+            ("0,0, 8,0", "the offset 8,0 is off the board"),
+            ("0,0, 1", "the last offset lacks"),
+            ("0,0, 1.5,2", "\"1.5\" is not a whole number"),
+            ("My openings", "\"My\" is not a point"),
+            ("f8 a1 g8 a3 h6 a5 h7 a7 h8", "the game is over: White wins by Black's double three"),
+        ] {
+            let error = read(&format!("h8\r\n\r\n{line}")).unwrap_err();
+            assert!(error.starts_with(&format!("line 3: {cause}")), "{error}");
+        }
+        assert_eq!(read("# nothing\n"), Err("the file holds no opening".to_owned()));
+    }
+}

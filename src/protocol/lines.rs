@@ -1,0 +1,69 @@
+//! Reading lines from a source that cannot be trusted to end them.
+
+use std::io::{BufRead, ErrorKind};
+
+const MAX_LINE: usize = 64 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LineError {
+    #[error("the line is longer than 64 KiB")]
+    TooLong,
+}
+
+/// The next line that is not blank, trimmed, or `None` at the end. CR and LF both end a line, and
+/// bytes that are not UTF-8 are replaced. A line that is too long is skipped without being stored.
+pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, LineError>> {
+    let (mut line, mut length) = (Vec::new(), 0_usize);
+    loop {
+        let buffer = match input.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+            result => result.unwrap_or_default(),
+        };
+        let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
+        let (taken, is_closed) = (end.unwrap_or(buffer.len()), buffer.is_empty());
+        length = length.saturating_add(taken);
+        if length <= MAX_LINE {
+            line.extend_from_slice(&buffer[..taken]);
+        }
+        input.consume(taken + usize::from(end.is_some()));
+        if end.is_none() && !is_closed {
+            continue;
+        }
+        if length > MAX_LINE {
+            return Some(Err(LineError::TooLong));
+        }
+        match String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim() {
+            "" if is_closed => return None,
+            "" => (line, length) = (Vec::new(), 0),
+            text => return Some(Ok(text.to_owned())),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_end_works_and_long_lines_are_skipped() {
+        let text = format!(
+            "\u{feff}a\rb\r\n\n c \n{}\n{}\nlast",
+            "x".repeat(MAX_LINE + 1),
+            "y".repeat(MAX_LINE)
+        );
+        let mut input = std::io::BufReader::with_capacity(7, text.as_bytes());
+        let lines: Vec<_> = std::iter::from_fn(|| read_line(&mut input)).collect();
+        let ok = |text: &str| Ok(text.to_owned());
+        assert_eq!(
+            lines,
+            [
+                ok("a"),
+                ok("b"),
+                ok("c"),
+                Err(LineError::TooLong),
+                ok(&"y".repeat(MAX_LINE)),
+                ok("last")
+            ]
+        );
+    }
+}

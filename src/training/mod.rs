@@ -1,0 +1,15 @@
+//! Making networks: self-play, its records, and the trainer. docs/training.md gives the recipe.
+
+mod dataset;
+mod float;
+mod gradient;
+mod optimiser;
+mod parameters;
+pub mod record;
+pub mod selfplay;
+#[cfg(test)]
+mod tests;
+mod trainer;
+
+pub use dataset::Dataset;
+pub use trainer::{Plan, Trainer};

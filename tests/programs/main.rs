@@ -1,0 +1,54 @@
+//! The two programs, as their users run them.
+
+mod matches;
+mod protocol;
+mod public_data;
+mod tools;
+
+use std::path::Path;
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-kagetsu");
+
+/// `kagetsu` in `folder`, with arguments as a shell would split them.
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kagetsu"));
+    command.current_dir(folder).args(shlex::split(arguments).unwrap());
+    command
+}
+
+/// The standard output of a run that must succeed.
+fn run(folder: &Path, arguments: &str) -> String {
+    let Output { status, stdout, stderr } = command(folder, arguments).output().unwrap();
+    assert!(status.success(), "{arguments}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(folder: &Path, arguments: &str, cause: &str) {
+    let Output { status, stdout, stderr } = command(folder, arguments).output().unwrap();
+    let message = String::from_utf8_lossy(&stderr);
+    assert!(
+        status.code() == Some(2) && stdout.is_empty() && message.contains(cause),
+        "{arguments}: {message}"
+    );
+}
+
+/// The limit only keeps a broken test from hanging.
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+/// Starts `kagetsu`, and kills it without warning once `condition` holds.
+fn kill_when(folder: &Path, arguments: &str, condition: impl FnMut() -> bool) {
+    let mut child = command(folder, arguments).stdout(std::process::Stdio::null()).spawn().unwrap();
+    wait_until(condition);
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success(), "it ended before it was killed");
+}

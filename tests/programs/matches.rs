@@ -1,0 +1,293 @@
+//! `kagetsu match`
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use tempfile::tempdir;
+
+use crate::{BRAIN, assert_refused, kill_when, run};
+
+const PAIRING: &str =
+    "--engine self:nodes=300 --engine self:nodes=100 --rule renju --draw-after 60";
+
+fn play(folder: &Path, arguments: &str) -> Value {
+    serde_json::from_str(&run(folder, &format!("match --json {arguments}"))).unwrap()
+}
+
+/// The finished games in order, without their times.
+fn games(folder: &Path) -> Vec<Value> {
+    let journal = fs::read_to_string(folder.join("games.jsonl")).unwrap_or_default();
+    let mut games: Vec<Value> =
+        journal.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    games
+        .iter_mut()
+        .flat_map(|game| game["moves"].as_array_mut().unwrap())
+        .for_each(|timed| *timed = timed["point"].take());
+    games.sort_by_key(|game| game["number"].as_u64());
+    games
+}
+
+#[test]
+fn a_killed_match_and_a_merged_one_equal_the_whole() {
+    let folder = tempdir().unwrap();
+    let (folder, pairing) = (folder.path(), format!("{PAIRING} --games 41"));
+    let whole = play(folder, &format!("{pairing} --out whole"));
+    assert_eq!(
+        ["wins", "losses", "draws"].map(|key| whole[key].as_u64().unwrap()).iter().sum::<u64>(),
+        41
+    );
+
+    kill_when(folder, &format!("match {pairing} --out killed"), || {
+        games(&folder.join("killed")).len() > 4
+    });
+    let journal = folder.join("killed/games.jsonl");
+    fs::write(&journal, fs::read_to_string(&journal).unwrap() + "{\"number\":40,\"bla").unwrap();
+    assert_eq!(play(folder, &format!("{pairing} --out killed --concurrency 3")), whole);
+    assert_eq!(games(&folder.join("killed")), games(&folder.join("whole")));
+
+    let parts = [1, 2, 3].map(|part| {
+        play(folder, &format!("{pairing} --shard {part}/3 --out {part}"))["games"].clone()
+    });
+    assert_eq!(parts, [14, 14, 13]);
+    assert_eq!(play(folder, "--merge 3 1 2 1 --out merged"), whole);
+    assert_eq!(games(&folder.join("merged")), games(&folder.join("whole")));
+    assert_eq!(fs::read_dir(folder.join("merged")).unwrap().count(), 2 + 2 * 41);
+}
+
+#[test]
+fn the_program_plays_as_self_does() {
+    let folder = tempdir().unwrap();
+    let (folder, common) =
+        (folder.path(), "--engine self --rule caro --size 13x9 --nodes 400 --hash 1 --games 4");
+    play(folder, &format!("--engine self {common} --out inside"));
+    assert_eq!(play(folder, &format!("--engine '{BRAIN}' {common} --out outside"))["forfeits"], 0);
+    assert_eq!(games(&folder.join("inside")), games(&folder.join("outside")));
+}
+
+#[test]
+fn a_folder_that_is_not_this_matchs_is_left_alone() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    play(folder, &format!("{PAIRING} --games 2 --out one"));
+    play(folder, &format!("{PAIRING} --games 2 --seed 1 --out other"));
+    let before = games(&folder.join("one"));
+    assert_refused(
+        folder,
+        &format!("match {PAIRING} --games 4 --out one"),
+        "a different match, with other games",
+    );
+    assert_refused(
+        folder,
+        "match --merge one other",
+        "a different match, with other openings, seed",
+    );
+    assert_refused(folder, &format!("match {PAIRING} --out ."), "holds other files");
+    assert_eq!(games(&folder.join("one")), before);
+    fs::write(folder.join("one/games.jsonl"), "{}\n").unwrap();
+    assert_refused(folder, "match --merge one", "games.jsonl: line 1 is not a game");
+    fs::write(folder.join("one/match.json"), "{\"version\": 2}").unwrap();
+    assert_refused(folder, "match --merge one", "has format 2");
+}
+
+#[test]
+fn mistakes_are_reported_before_any_game() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("openings.txt"), "h8 i9\n0,0, 9,9\n").unwrap();
+    for (arguments, cause) in [
+        ("--engine ./pbrain-missing --nodes 1", "cannot start ./pbrain-missing"),
+        ("--engine self --nodes 1 --openings openings.txt", "openings.txt: line 2: the offset 9,9"),
+        ("--engine self:nodes=1", "--engine self: it has no limit"),
+        ("--engine self:node=1 --nodes 1", "\"node\" is not a setting"),
+        ("--engine self:aspiration=0 --nodes 1", "aspiration=0: expected a whole number from 10"),
+        ("--engine self:net=openings.txt --nodes 1", "not a Kagetsu network"),
+        ("--nodes 1", "from 2 to 20 --engine"),
+    ] {
+        assert_refused(
+            folder.path(),
+            &format!("match --out games --engine self {arguments}"),
+            cause,
+        );
+        assert!(!folder.path().join("games").exists());
+    }
+}
+
+#[test]
+fn games_are_written_with_names_kept_as_text() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    // With a byte order mark and in UTF-16, as PowerShell writes.
+    let opening = "\u{feff}B2 a9 c2 c9 d2 e9 e2 a2\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    fs::write(folder.join("opening"), opening.collect::<Vec<u8>>()).unwrap();
+    play(
+        folder,
+        r"--engine 'self:name=x]\' --engine self:name=12 --depth 1 --size 10x9 --games 1 --openings opening --out out",
+    );
+    let psq = fs::read_to_string(folder.join("out/game-000001.psq")).unwrap();
+    assert!(
+        psq.starts_with("Piskvorky 10x9, 11:11, 0\r\n2,8,0\r\n1,1,0\r\n") && psq.contains("\n6,8,"),
+        "{psq}"
+    );
+    assert!(psq.ends_with("\r\nx]\\\r\n\"12\"\r\n-1\r\nBlack wins with five\r\n"), "{psq}");
+    let sgf = fs::read_to_string(folder.join("out/game-000001.sgf")).unwrap();
+    assert!(
+        sgf.contains(
+            "SZ[10:9]\nPB[x\\]\\\\]PW[12]RE[B+]GC[Black wins with five]\n;B[bh]C[opening move]"
+        ),
+        "{sgf}"
+    );
+    assert!(sgf.contains(";B[fh]C[") && sgf.ends_with("ms])\n"), "{sgf}");
+}
+
+#[test]
+fn a_round_robin_has_all_pairings_and_a_gauntlet_the_first_engines() {
+    let folder = tempdir().unwrap();
+    let counts = |format| {
+        let result = play(
+            folder.path(),
+            &format!("--engine self --engine self --engine self --depth 1 --games 4 {format}"),
+        );
+        [
+            &result["games"],
+            &result["engines"][0]["games"],
+            &result["engines"][1]["against"][2]["games"],
+        ]
+        .map(Value::clone)
+    };
+    assert_eq!(counts(""), [12, 8, 4]);
+    assert_eq!(counts("--gauntlet"), [8, 8, 0]);
+}
+
+#[test]
+fn the_sequential_test_stops_a_one_sided_match() {
+    let folder = tempdir().unwrap();
+    let engines = ["--engine self:nodes=1000", "--engine self:depth=1,evaluation=patterns"];
+    for (first, verdict) in [(0, "H1"), (1, "H0")] {
+        let result = play(
+            folder.path(),
+            &format!("{} {} --sprt -50,50", engines[first], engines[1 - first]),
+        );
+        assert!(
+            result["sprt"]["accepted"] == verdict && result["games"].as_u64() < Some(100),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn swap2_and_a_game_clock_work_over_the_protocol() {
+    let folder = tempdir().unwrap();
+    let arguments = format!(
+        "--engine '{BRAIN}' --engine self --procedure swap2 --rule standard --games 4 --nodes 1000"
+    );
+    let result =
+        play(folder.path(), &format!("{arguments} --match 60s --increment 10ms --out out"));
+    assert!(result["games"] == 4 && result["forfeits"] == 0);
+    assert!(games(&folder.path().join("out")).iter().all(|game| game["opening"] == 3));
+}
+
+/// Engines written in shell.
+#[cfg(unix)]
+mod scripted {
+    use super::*;
+    use crate::wait_until;
+
+    /// An engine that logs each start, acknowledges `START`, and runs `answer` when it is to move.
+    fn engine(folder: &Path, name: &str, answer: &str) -> String {
+        let cases =
+            format!("START*) echo OK;; DONE|BEGIN|TURN*) n=$((n+1)); {answer};; END) exit;;");
+        let script = format!(
+            "while read -r line; do case $line in START*) echo $$ >> {name}.starts;; esac; case $line in {cases} esac; done"
+        );
+        fs::write(folder.join(name), script).unwrap();
+        format!("--engine 'sh {name}'")
+    }
+
+    fn is_running(id: &str) -> bool {
+        let state = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", id])
+            .output()
+            .unwrap()
+            .stdout;
+        !matches!(state.trim_ascii().first(), None | Some(b'Z'))
+    }
+
+    #[test]
+    fn a_misbehaving_engine_forfeits_and_is_restarted() {
+        for (answer, limit, reason) in [
+            ("exit 1", "--turn 60s", "crashed"),
+            (
+                "echo ERROR no idea; sleep 600",
+                "--turn 200ms --tolerance 1s",
+                "did not answer in time, and said: ERROR no idea",
+            ),
+            (
+                "sleep 0.5; echo $((n*2)),0",
+                "--match 700ms --tolerance 100ms",
+                "did not answer in time",
+            ),
+            ("yes MESSAGE thinking", "--turn 60s", "flooded"),
+            ("cat /dev/zero", "--turn 60s", "flooded"),
+            ("yes ''", "--turn 60s", "flooded"),
+            ("echo 7,7", "--turn 60s", "illegal move: h8 is occupied"),
+            ("echo -1,-1", "--turn 60s", "illegal move: -1,-1 is off the board"),
+            ("echo SWAP", "--turn 60s", "illegal move: a swap is not allowed"),
+        ] {
+            let folder = tempdir().unwrap();
+            let (folder, engine) = (folder.path(), engine(folder.path(), "bad", answer));
+            fs::write(folder.join("opening"), "h8 i9").unwrap();
+            let result = play(
+                folder,
+                &format!(
+                    "{engine} --engine self:depth=1 {limit} --games 2 --openings opening --out out"
+                ),
+            );
+            assert!(result["losses"] == 2 && result["forfeits"] == 2, "{answer}: {result}");
+            for game in games(&folder.join("out")) {
+                assert!(game["reason"].as_str().unwrap().contains(reason), "{answer}: {game}");
+            }
+            let starts = fs::read_to_string(folder.join("bad.starts")).unwrap();
+            let ids: Vec<_> = starts.lines().collect();
+            assert!(
+                ids.len() == 2 && ids[0] != ids[1] && !ids.into_iter().any(is_running),
+                "{answer}: {starts}"
+            );
+        }
+    }
+
+    #[test]
+    fn no_descendant_outlives_a_killed_runner() {
+        let folder = tempdir().unwrap();
+        let (folder, engine) =
+            (folder.path(), engine(folder.path(), "hung", "sleep 600 & echo $$ $! > ids; wait"));
+        let ids = || fs::read_to_string(folder.join("ids")).unwrap_or_default();
+        kill_when(folder, &format!("match {engine} --engine self:depth=1 --turn 600s"), || {
+            ids().ends_with('\n')
+        });
+        wait_until(|| !ids().split_whitespace().any(is_running));
+    }
+
+    #[test]
+    fn swap2_gives_each_player_the_colour_that_it_chose() {
+        for (second_says, first_says, black, stones) in [
+            ("SWAP", "", 1, 3),
+            ("3,0", "", 0, 3),
+            ("3,0 4,0", "SWAP", 0, 5),
+            ("3,0 4,0", "5,0", 1, 5),
+        ] {
+            let folder = tempdir().unwrap();
+            let first =
+                format!("case $n in 1) echo 0,0 1,0 2,0;; 2) echo {first_says}; exit;; esac");
+            let engines = [
+                engine(folder.path(), "first", &first),
+                engine(folder.path(), "second", &format!("echo {second_says}; exit")),
+            ];
+            play(
+                folder.path(),
+                &format!("{} --procedure swap2 --turn 60s --games 1 --out out", engines.join(" ")),
+            );
+            let game = &games(&folder.path().join("out"))[0];
+            assert!(game["black"] == black && game["opening"] == stones, "{second_says}: {game}");
+        }
+    }
+}
