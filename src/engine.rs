@@ -6,9 +6,7 @@ use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::board::Size;
-use crate::eval::PatternEvaluator;
-use crate::eval::network::simd::with_kernels;
-use crate::eval::network::{Network, NetworkEvaluator};
+use crate::eval::network::Network;
 use crate::game::{Game, MoveError};
 use crate::rules::{Rule, with_variant};
 use crate::search::{Analysis, Budget, Limits, Parameters, Searcher, Shared, Table, Worker};
@@ -24,6 +22,16 @@ pub enum Evaluation {
     Network(Network),
     /// By counting threats, which is far weaker.
     Patterns,
+}
+
+impl Evaluation {
+    pub(crate) fn network(&self) -> Option<Network> {
+        match self {
+            Self::Embedded => Some(Network::embedded()),
+            Self::Network(network) => Some(network.clone()),
+            Self::Patterns => None,
+        }
+    }
 }
 
 /// The settings of an [`Engine`].
@@ -165,19 +173,25 @@ impl Engine {
     }
 }
 
-/// The one place where the rule, the evaluator and the instruction set become types.
-fn searcher(rule: Rule, options: &Options) -> Box<dyn Searcher> {
-    let network = match &options.evaluation {
-        Evaluation::Embedded => Some(Network::embedded()),
-        Evaluation::Network(network) => Some(network.clone()),
-        Evaluation::Patterns => None,
+/// The one place where the evaluator and the instruction set become types.
+macro_rules! with_evaluator {
+    ($options:expr, $rule:expr, $evaluator:ident => $body:expr) => {
+        match $options.evaluation.network() {
+            Some(network) => $crate::eval::network::simd::with_kernels!($options.scalar, kernels => {
+                let $evaluator = $crate::eval::network::NetworkEvaluator::new(kernels, &network, $rule);
+                $body
+            }),
+            None => {
+                let $evaluator = $crate::eval::PatternEvaluator;
+                $body
+            }
+        }
     };
-    with_variant!(rule, V => match network {
-        Some(network) => with_kernels!(options.scalar, kernels => {
-            Box::new(Worker::<V, _>::new(NetworkEvaluator::new(kernels, &network, rule)))
-        }),
-        None => Box::new(Worker::<V, _>::new(PatternEvaluator)),
-    })
+}
+pub(crate) use with_evaluator;
+
+fn searcher(rule: Rule, options: &Options) -> Box<dyn Searcher> {
+    with_variant!(rule, V => with_evaluator!(options, rule, evaluator => Box::new(Worker::<V, _>::new(evaluator))))
 }
 
 /// A helper overrules the main thread with a quicker proven win, or with a deeper search.

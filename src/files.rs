@@ -1,8 +1,24 @@
-//! Writing files so that a crash or a full disk loses nothing that was there.
+//! Reading text as people save it, and writing files so that a crash or a full disk loses nothing that was there.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
+
+const MOST_TEXT_BYTES: u64 = 512 << 20;
+
+/// Reads UTF-8, or UTF-16 with a byte order mark as PowerShell writes it. All lines end in LF.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    // A pipe has no length, so the reading is limited too.
+    if file.metadata()?.len() > MOST_TEXT_BYTES
+        || file.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_TEXT_BYTES
+    {
+        return Err(io::Error::other("the file is larger than 512 MiB"));
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // Ctrl-Z ends the files of some old Windows tools.
+    Ok(text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n"))
+}
 
 /// Writes a temporary file beside `path`, and renames it once it is whole.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -28,6 +28,8 @@ mod threats;
 #[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
+mod as_text;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "cli")]
@@ -37,11 +39,17 @@ mod opening;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]
+mod sgf;
+#[cfg(feature = "cli")]
 mod shard;
+#[cfg(feature = "cli")]
+mod solver;
+#[cfg(feature = "cli")]
+mod terms;
 #[cfg(feature = "cli")]
 mod training;
 
-pub use board::{Cell, Colour, ParsePointError, Point, Size, SizeError};
+pub use board::{Cell, Colour, ParseColourError, ParsePointError, Point, Size, SizeError};
 pub use engine::{Engine, Evaluation, Options};
 pub use eval::Score;
 pub use eval::network::{Network, NetworkError};

@@ -18,9 +18,7 @@ pub enum Procedure {
 /// What the referee of each game needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
-    #[serde(with = "as_text")]
     pub rule: Rule,
-    #[serde(with = "as_text")]
     pub size: Size,
     pub procedure: Option<Procedure>,
     pub tolerance: Duration,
@@ -83,26 +81,5 @@ impl Definition {
         let [ours, theirs] = [self, other].map(|definition| serde_json::json!(definition));
         let fields = ours.as_object().into_iter().flatten();
         fields.filter(|&(key, value)| theirs[key] != *value).map(|(key, _)| key.clone()).collect()
-    }
-}
-
-/// Stores a value as the text that the command line takes for it.
-pub(super) mod as_text {
-    use std::fmt::Display;
-    use std::str::FromStr;
-
-    use serde::{Deserialize, Deserializer, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(
-        value: &impl Display,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(value)
-    }
-
-    pub fn deserialize<'a, T: FromStr<Err: Display>, D: Deserializer<'a>>(
-        deserializer: D,
-    ) -> Result<T, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }

@@ -3,6 +3,7 @@
 use super::Definition;
 use super::play::Played;
 use crate::board::Colour;
+use crate::sgf;
 
 /// Piskvork's format, as the Gomocup judge writes it, with the reason on a last line.
 pub fn psq(definition: &Definition, game: &Played) -> String {
@@ -26,10 +27,6 @@ fn psq_text(text: &str) -> String {
 
 pub fn sgf(definition: &Definition, game: &Played) -> String {
     let (rule, size) = (definition.conditions.rule, definition.conditions.size);
-    let side = match (size.width(), size.height()) {
-        (width, height) if width == height => width.to_string(),
-        (width, height) => format!("{width}:{height}"),
-    };
     let result = match game.winner {
         None => "0".to_owned(),
         Some(winner) => format!(
@@ -38,27 +35,25 @@ pub fn sgf(definition: &Definition, game: &Played) -> String {
             if game.forfeit { "F" } else { "" }
         ),
     };
-    let [black, white] = [game.black, game.white].map(|engine| sgf_text(&definition.names[engine]));
+    let [black, white] =
+        [game.black, game.white].map(|engine| sgf::text(&definition.names[engine]));
     let mut text = format!(
-        "(;FF[4]GM[4]CA[UTF-8]AP[Kagetsu:{}]GN[{}]RU[{}]SZ[{side}]\nPB[{black}]PW[{white}]RE[{result}]GC[{}]",
-        env!("CARGO_PKG_VERSION"),
+        "(;{}\nGN[{}]PB[{black}]PW[{white}]RE[{result}]GC[{}]",
+        sgf::header(rule, size),
         game.number + 1,
-        rule.code(),
-        sgf_text(&game.reason),
+        sgf::text(&game.reason),
     );
     for (index, timed) in game.moves.iter().enumerate() {
-        let [x, y] = <[usize; 2]>::from(size.coordinates_from_top(timed.point))
-            .map(|place| char::from(b'a' + place as u8));
         let comment = if index < game.opening {
             "opening move".to_owned()
         } else {
             format!("{}ms", timed.ms)
         };
-        text += &format!("\n;{}[{x}{y}]C[{comment}]", ['B', 'W'][Colour::after(index)]);
+        text += &format!(
+            "\n;{}[{}]C[{comment}]",
+            sgf::colour(Colour::after(index)),
+            sgf::point(size, timed.point)
+        );
     }
     text + ")\n"
-}
-
-fn sgf_text(text: &str) -> String {
-    text.replace('\\', "\\\\").replace(']', "\\]")
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::definition::{Conditions, Fixture, Procedure, as_text};
+use super::definition::{Conditions, Fixture, Procedure};
 use super::player::{Fault, Player, Request};
 use crate::board::{Colour, Point};
 use crate::game::Game;
@@ -12,7 +12,6 @@ use crate::opening::swap2::Decision;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimedMove {
-    #[serde(with = "as_text")]
     pub point: Point,
     pub ms: u64,
 }

@@ -6,7 +6,7 @@ use super::Point;
 use super::point::GRID_SIDE;
 
 /// A set of points: one word for each row of the grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bitboard([u32; GRID_SIDE]);
 
 impl Bitboard {

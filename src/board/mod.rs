@@ -14,5 +14,5 @@ pub use bitboard::Bitboard;
 pub use lines::{Board, REACH, Window};
 pub use point::{Direction, Grid, ParsePointError, Point};
 pub use size::{Size, SizeError};
-pub use stone::{Cell, Colour};
+pub use stone::{Cell, Colour, ParseColourError};
 pub use symmetry::Symmetry;

@@ -6,7 +6,9 @@ mod conditions;
 mod demo;
 mod matches;
 mod openings;
+mod position;
 mod selfplay;
+mod solve;
 mod train;
 mod tune;
 pub mod workloads;
@@ -35,6 +37,10 @@ struct Kagetsu {
 enum Command {
     /// Watch the engine play a game against itself
     Demo(demo::Arguments),
+    /// Prove a win by fours (VCF) or by threats (VCT)
+    Solve(solve::Arguments),
+    /// Check a proof against every legal defence
+    Verify(solve::VerifyArguments),
     /// Play a match or a tournament between engines
     Match(matches::Arguments),
     /// Make and check balanced openings
@@ -83,36 +89,40 @@ impl Logging {
 /// Runs `kagetsu`.
 pub fn main() -> ExitCode {
     let Kagetsu { command, logging } = Kagetsu::parse();
-    exit_code(logging.start().and_then(|()| match command {
+    exit_code(logging.start().and_then(|()| run(command)))
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Solve(arguments) => return solve::run(&arguments),
+        Command::Verify(arguments) => return solve::run_verify(&arguments),
         Command::Demo(arguments) => demo::run(&arguments),
         Command::Match(arguments) => matches::run(&arguments),
         Command::Openings(arguments) => openings::run(&arguments),
-        Command::Tune(arguments) => tune::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Selfplay(arguments) => selfplay::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
-    }))
+        Command::Tune(arguments) => tune::run(&arguments),
+    }?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Runs `pbrain-kagetsu`.
 pub fn brain_main() -> ExitCode {
     let Brain { evaluation, logging } = Brain::parse();
     exit_code(logging.start().and_then(|()| {
-        Ok(crate::protocol::serve(
-            BufReader::new(io::stdin()),
-            io::stdout(),
-            evaluation.options()?,
-        )?)
+        crate::protocol::serve(BufReader::new(io::stdin()), io::stdout(), evaluation.options()?)?;
+        Ok(ExitCode::SUCCESS)
     }))
 }
 
-fn exit_code(result: Result<()>) -> ExitCode {
+fn exit_code(result: Result<ExitCode>) -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
             eprintln!("error: {error:#}");
             ExitCode::from(2)
         }
-        _ => ExitCode::SUCCESS,
+        result => result.unwrap_or(ExitCode::SUCCESS),
     }
 }

@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 0.004)]
     rate: f32,
     /// Weight decay
-    #[arg(long, default_value_t = 0.2)]
+    #[arg(long, default_value_t = 0.8)]
     decay: f32,
     /// Batches in each step, and so the most cores that are of use
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..))]

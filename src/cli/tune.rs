@@ -9,6 +9,9 @@ use super::conditions::ConditionArguments;
 use crate::arena::tuning::Tuning;
 use crate::search::Parameters;
 
+/// Pairs between two reports of the parameters so far.
+const REPORT_INTERVAL: u64 = 100;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Pairs of games to play
@@ -48,8 +51,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let bar = progress_bar((*pairs).into(), 0);
     let on_pair = |parameters: &Parameters| {
         bar.inc(1);
-        if bar.position().is_multiple_of(500) {
-            bar.suspend(|| eprintln!("after {} pairs: {}", bar.position(), as_engine(parameters)));
+        // Read first: the bar is locked while it is suspended.
+        let done = bar.position();
+        if done.is_multiple_of(REPORT_INTERVAL) {
+            bar.suspend(|| eprintln!("after {done} pairs: {}", as_engine(parameters)));
         }
     };
     let tuned = conditions.pool()?.install(|| tuning.run(on_pair));

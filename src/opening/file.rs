@@ -1,21 +1,17 @@
 //! Files of openings, one to a line: offsets from the centre, or lists of moves.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use crate::board::{ParsePointError, Point, Size};
+use crate::files;
 use crate::game::{Game, MoveError};
 use crate::rules::Rule;
-
-const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpeningsError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error("the file is larger than 64 MiB")]
-    TooLarge,
     #[error("the file holds no opening")]
     Empty,
     #[error("line {0}: {1}")]
@@ -37,18 +33,13 @@ pub enum LineError {
 }
 
 pub fn load(path: &Path, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, OpeningsError> {
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(OpeningsError::TooLarge);
-    }
-    // A byte order mark, as Notepad and PowerShell write, overrides the encoding that is asked for.
-    parse(&encoding_rs::UTF_8.decode(&bytes).0, rule, size)
+    parse(&files::read_text(path)?, rule, size)
 }
 
 /// Each opening is legal, and leaves the game in progress.
 pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, OpeningsError> {
     let mut openings = Vec::new();
-    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+    for (index, line) in text.lines().enumerate() {
         let moves =
             parse_line(line, rule, size).map_err(|error| OpeningsError::Line(index + 1, error))?;
         openings.extend((!moves.is_empty()).then_some(moves));
@@ -58,22 +49,25 @@ pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, Open
 
 fn parse_line(line: &str, rule: Rule, size: Size) -> Result<Vec<Point>, LineError> {
     let content = line.split('#').next().unwrap_or_default();
-    let is_separator =
-        |letter: char| letter.is_whitespace() || ",;\"\u{feff}\u{1a}".contains(letter);
-    let words: Vec<&str> = content.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = words(content).collect();
     let moves = match words.first() {
         None => return Ok(Vec::new()),
-        Some(word) if word.starts_with(char::is_alphabetic) => move_list(&words)?,
+        Some(word) if word.starts_with(char::is_alphabetic) => move_list(content)?,
         Some(_) => offsets(&words, size)?,
     };
     Game::from_moves(rule, size, &moves)?.check_in_progress()?;
     Ok(moves)
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |letter: char| letter.is_whitespace() || ",;\"\u{feff}".contains(letter);
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
 /// Moves may run together, as in `h8i9`.
-fn move_list(words: &[&str]) -> Result<Vec<Point>, ParsePointError> {
+pub fn move_list(text: &str) -> Result<Vec<Point>, ParsePointError> {
     let mut moves = Vec::new();
-    for mut word in words.iter().copied() {
+    for mut word in words(text) {
         while !word.is_empty() {
             let after_letters = word.trim_start_matches(|letter: char| !letter.is_ascii_digit());
             let rest = after_letters.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -127,7 +121,7 @@ mod tests {
             "h8 i9 f5",
             "H8,I9,F5",
             "\"h8i9f5\" # nice",
-            "# title\r\n\r\nh8i9f5\r,,\r",
+            "# title\r\n\r\nh8i9f5\n,,\n",
         ] {
             assert_eq!(read(text), Ok(vec![moves.clone()]), "{text}");
         }

@@ -13,14 +13,13 @@ pub enum Verdict {
 }
 
 pub fn judge(rule: Rule, board: &Board, point: Point, colour: Colour) -> Verdict {
-    let runs = Direction::ALL.map(|direction| run(board, point, direction, colour));
-    if runs.iter().any(|&run| rule.wins(colour, run)) {
+    if makes_five(rule, board, point, colour) {
         return Verdict::Five;
     }
     if !rule.has_fouls(colour) {
         return Verdict::Legal;
     }
-    if runs.iter().any(|run| run.length > 5) {
+    if Direction::ALL.into_iter().any(|direction| run(board, point, direction, colour).length > 5) {
         return Verdict::Foul(Foul::Overline);
     }
     let after = with_black(board, point);
@@ -41,6 +40,12 @@ pub fn judge(rule: Rule, board: &Board, point: Point, colour: Colour) -> Verdict
     }
 }
 
+pub fn makes_five(rule: Rule, board: &Board, point: Point, colour: Colour) -> bool {
+    Direction::ALL
+        .into_iter()
+        .any(|direction| rule.wins(colour, run(board, point, direction, colour)))
+}
+
 fn run(board: &Board, point: Point, direction: Direction, colour: Colour) -> Run {
     Run::through(colour, |steps| board.cell(point.step(direction, steps)))
 }
@@ -53,7 +58,10 @@ fn with_black(board: &Board, point: Point) -> Board {
 
 /// The steps from `point` to the empty points that could share a five with it.
 fn gaps(board: &Board, point: Point, direction: Direction) -> impl Iterator<Item = i32> {
-    (-4..=4).filter(move |&steps| board.cell(point.step(direction, steps)) == Cell::Empty)
+    let holds = move |steps, cell| board.cell(point.step(direction, steps)) == cell;
+    // Neither a four nor a three is made of fewer than three stones.
+    let is_built = (-4..=4).filter(|&steps| holds(steps, Cell::Black)).count() >= 3;
+    (-4..=4).filter(move |&steps| is_built && holds(steps, Cell::Empty))
 }
 
 /// The steps to the points that complete a black five through `point`.

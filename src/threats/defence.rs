@@ -2,6 +2,7 @@
 //!
 //! A set of defences may be too large but never too small: a move outside it provably loses.
 
+use super::hash::stone_key;
 use super::{Position, Shape, Threat};
 use crate::board::{Bitboard, Colour, Direction, Point};
 use crate::rules::Variant;
@@ -72,7 +73,7 @@ impl<V: Variant> Position<V> {
     }
 
     /// The points that stop every five that the opponent threatens.
-    pub(super) fn blocks(&self) -> Bitboard {
+    pub fn blocks(&self) -> Bitboard {
         let attacker = !self.side();
         let fives = self.points(attacker, Threat::Five);
         if !V::ENDS_BLOCK {
@@ -126,6 +127,33 @@ impl<V: Variant> Position<V> {
             | self.has(colour, Threat::FourPlus)
             | self.has(colour, Threat::FourThree)
             | self.has(colour, Threat::OpenFour)
+    }
+
+    /// Whether even a bare four might win, by making the opponent block on a foul.
+    #[inline(always)]
+    pub fn may_trap(&self) -> bool {
+        let defender = !self.side();
+        V::has_fouls(defender)
+            && (self.has(defender, Threat::Foul) || self.has(defender, Threat::DoubleThree))
+    }
+
+    /// The hash after a four on `point` and its block, if it has just one that is surely legal.
+    pub fn hash_after_block(&self, point: Point) -> Option<u64> {
+        let side = self.side();
+        let is_four =
+            |&direction: &Direction| self.shapes(point, side).along(direction) == Shape::Four;
+        let direction = Direction::ALL.into_iter().find(is_four)?;
+        let block = self
+            .tables()
+            .gains(self.code(point, direction), side)
+            .points(point, direction)
+            .next()?;
+        let is_plain = !V::ENDS_BLOCK
+            && self.threat(point, side) < Threat::OpenFour
+            && !(V::has_fouls(!side)
+                && (self.threat(block, !side) == Threat::Foul || self.is_suspect(block, !side)));
+        is_plain
+            .then(|| self.hash() ^ stone_key(point, side.into()) ^ stone_key(block, (!side).into()))
     }
 
     /// The points where `colour` would threaten five.

@@ -22,4 +22,4 @@ pub use position::Position;
 pub use shape::{Shape, Shapes};
 pub use tables::Tables;
 pub use threat::Threat;
-pub use vcf::{find_vcf, vcf_threat};
+pub use vcf::{Win, find_vcf, vcf_threat};

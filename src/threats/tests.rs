@@ -180,7 +180,7 @@ fn the_blocks_of_a_four_are_exactly_those_that_stop_it() {
 }
 
 /// Whether the side to move wins by fours within `plies`, trying every four and every block.
-fn wins_by_fours<V: Variant>(position: &mut Position<V>, plies: usize) -> bool {
+pub fn wins_by_fours<V: Variant>(position: &mut Position<V>, plies: usize) -> bool {
     let side = position.side();
     if position.has(side, Threat::Five) || plies < 3 {
         return position.has(side, Threat::Five);

@@ -42,15 +42,7 @@ fn has_prospects<V: Variant>(position: &Position<V>) -> bool {
     position.has(side, Threat::FourPlus)
         | position.has(side, Threat::FourThree)
         | position.has(side, Threat::OpenFour)
-        | (position.has(side, Threat::Four) && may_trap(position))
-}
-
-/// Whether even a bare four might win, by making the opponent block on a foul.
-#[inline(always)]
-fn may_trap<V: Variant>(position: &Position<V>) -> bool {
-    let defender = !position.side();
-    V::has_fouls(defender)
-        && (position.has(defender, Threat::Foul) || position.has(defender, Threat::DoubleThree))
+        | (position.has(side, Threat::Four) && position.may_trap())
 }
 
 struct Vcf<'a, V> {
@@ -83,7 +75,8 @@ impl<V: Variant> Vcf<'_, V> {
                 return Some(win);
             }
         }
-        may_trap(self.position)
+        self.position
+            .may_trap()
             .then(|| self.try_fours(self.position.points(side, Threat::Four), previous))?
     }
 

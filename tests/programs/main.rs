@@ -3,6 +3,7 @@
 mod matches;
 mod protocol;
 mod public_data;
+mod solver;
 mod tools;
 
 use std::path::Path;

@@ -1,0 +1,38 @@
+//! When the solver must give up.
+
+use std::time::Instant;
+
+use crate::search::Stop;
+
+/// Nodes between two looks at the clock.
+const POLL_INTERVAL: u64 = 512;
+
+/// A limit was reached. It unwinds the whole search, so that nothing unfinished is remembered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spent;
+
+#[derive(Default)]
+pub struct Allowance {
+    deadline: Option<Instant>,
+    nodes: Option<u64>,
+    stop: Stop,
+    next_poll: u64,
+}
+
+impl Allowance {
+    pub fn new(deadline: Option<Instant>, nodes: Option<u64>, stop: Stop) -> Self {
+        Self { deadline, nodes, stop, next_poll: 0 }
+    }
+
+    #[inline(always)]
+    pub fn check(&mut self, nodes: u64) -> Result<(), Spent> {
+        if nodes < self.next_poll {
+            return Ok(());
+        }
+        self.next_poll = (nodes + POLL_INTERVAL).min(self.nodes.unwrap_or(u64::MAX));
+        let is_spent = self.stop.is_raised()
+            || self.nodes.is_some_and(|limit| nodes >= limit)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_spent { Err(Spent) } else { Ok(()) }
+    }
+}

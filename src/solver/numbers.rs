@@ -1,0 +1,215 @@
+//! Depth-first proof-number search for a victory by continuous threats.
+
+use super::allowance::{Allowance, Spent};
+use super::fours::Fours;
+use super::memory::{Memory, Remembered};
+use super::moves::Expansion;
+use crate::board::{Colour, Point};
+use crate::eval::Evaluator;
+use crate::rules::Variant;
+use crate::threats::Position;
+
+const INFINITE: u32 = u32::MAX;
+
+/// The estimated work to show that the side to move gets its way, and that it does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numbers {
+    pub success: u32,
+    pub failure: u32,
+}
+
+impl Numbers {
+    const SUCCESS: Self = Self { success: 0, failure: INFINITE };
+    const FAILURE: Self = Self { success: INFINITE, failure: 0 };
+
+    fn is_settled(self) -> bool {
+        self.success == 0 || self.failure == 0
+    }
+}
+
+/// A move, with the numbers of the position after it as seen by the side that makes it.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub point: Point,
+    /// Added to the child's `success` for as long as it is open, so that the policy is not forgotten.
+    pub toll: u16,
+    pub numbers: Numbers,
+}
+
+pub struct Entry {
+    /// For the side to move.
+    numbers: Numbers,
+    /// The move that succeeds, or else the one that took the most work to refute.
+    pub best: Option<Point>,
+    nodes: u32,
+    /// Empty once the position is settled.
+    children: Vec<Child>,
+}
+
+impl Remembered for Entry {
+    fn heap_bytes(&self) -> usize {
+        // The allocator has a header, and rounds up.
+        self.children.capacity() * size_of::<Child>()
+            + 32 * usize::from(self.children.capacity() > 0)
+    }
+
+    fn worth(&self) -> u32 {
+        (self.nodes | 1).ilog2() + 2 * u32::from(self.numbers.is_settled())
+    }
+}
+
+pub struct Prover<V, E> {
+    pub position: Position<V>,
+    pub evaluator: E,
+    pub attacker: Colour,
+    pub allowance: Allowance,
+    pub fours: Fours,
+    pub table: Memory<Entry>,
+    /// Whether every threat is tried. Until then, a failure only means that the likely ones fail.
+    pub is_thorough: bool,
+    /// Threads differ in this, and so in the order of their searches.
+    pub temperament: usize,
+}
+
+impl<V: Variant, E: Evaluator> Prover<V, E> {
+    /// Whether the attacker wins by threats, whoever is to move.
+    pub fn wins_by_threats(&mut self) -> Result<bool, Spent> {
+        for is_thorough in [false, true] {
+            self.is_thorough = is_thorough;
+            let numbers = self.develop(Numbers { success: INFINITE, failure: INFINITE })?;
+            if (numbers.success == 0) == (self.position.side() == self.attacker) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The two passes keep separate entries, but for the attacker's wins, which hold in both.
+    fn key(&self, hash: u64) -> u64 {
+        if self.is_thorough { hash.rotate_left(1) } else { hash }
+    }
+
+    /// The entry of a position that the attacker is known to win.
+    pub fn proven(&self, hash: u64, side: Colour) -> Option<&Entry> {
+        let won = if side == self.attacker { Numbers::SUCCESS } else { Numbers::FAILURE };
+        self.table.get(hash).filter(|entry| entry.numbers == won)
+    }
+
+    fn known(&self, hash: u64, side: Colour) -> Option<&Entry> {
+        let proven = self.is_thorough.then(|| self.proven(hash, side)).flatten();
+        proven.or_else(|| self.table.get(self.key(hash)))
+    }
+
+    /// Works on the position until one of its numbers reaches its limit.
+    fn develop(&mut self, limits: Numbers) -> Result<Numbers, Spent> {
+        let (hash, side, nodes) =
+            (self.position.hash(), self.position.side(), self.position.moves_made());
+        if let Some(entry) = self.known(hash, side).filter(|entry| entry.numbers.is_settled()) {
+            return Ok(entry.numbers);
+        }
+        self.allowance.check(nodes)?;
+        let mut entry = match self.table.remove(self.key(hash)) {
+            Some(entry) => entry,
+            None => self.new_entry()?,
+        };
+        if !entry.numbers.is_settled() {
+            self.develop_children(&mut entry, limits)?;
+        }
+        entry.nodes = entry
+            .nodes
+            .saturating_add((self.position.moves_made() - nodes).try_into().unwrap_or(u32::MAX));
+        let numbers = entry.numbers;
+        if numbers.is_settled() {
+            entry.children = Vec::new();
+        }
+        let is_won = numbers.is_settled() && (numbers.success == 0) == (side == self.attacker);
+        self.table.insert(if is_won { hash } else { self.key(hash) }, entry);
+        Ok(numbers)
+    }
+
+    fn new_entry(&mut self) -> Result<Entry, Spent> {
+        let open = Numbers { success: 1, failure: 1 };
+        let (numbers, best, children) = match self.expand()? {
+            Expansion::Success(best) => (Numbers::SUCCESS, best, Vec::new()),
+            Expansion::Failure => (Numbers::FAILURE, None, Vec::new()),
+            Expansion::Open(children) => (open, None, children),
+        };
+        Ok(Entry { numbers, best, nodes: 0, children })
+    }
+
+    fn develop_children(&mut self, entry: &mut Entry, limits: Numbers) -> Result<(), Spent> {
+        let opponent = !self.position.side();
+        // Transpositions may have worked on the children since this position was last visited.
+        for child in entry.children.iter_mut().filter(|child| !child.numbers.is_settled()) {
+            if let Some(known) = self.known(self.position.hash_after(child.point), opponent) {
+                child.numbers = flipped(known.numbers);
+            }
+        }
+        loop {
+            let (numbers, best, runner_up) = combine(&entry.children);
+            entry.numbers = numbers;
+            if numbers.success >= limits.success
+                || numbers.failure >= limits.failure
+                || numbers.is_settled()
+            {
+                entry.best = match numbers.success {
+                    0 => Some(entry.children[best].point),
+                    _ => (numbers.failure == 0)
+                        .then(|| self.most_stubborn(&entry.children))
+                        .flatten(),
+                };
+                return Ok(());
+            }
+            let child = &mut entry.children[best];
+            // Going a quarter past the runner-up saves changing back and forth between the two.
+            let success = limits.success.min(runner_up.saturating_add(runner_up / 4 + 1));
+            let child_limits = Numbers {
+                success: (success - u32::from(child.toll)).max(child.numbers.success + 1),
+                failure: (limits.failure - numbers.failure).saturating_add(child.numbers.failure),
+            };
+            self.position.make(child.point);
+            let result = self.develop(flipped(child_limits));
+            self.position.undo();
+            child.numbers = flipped(result?);
+        }
+    }
+
+    fn most_stubborn(&self, children: &[Child]) -> Option<Point> {
+        let (position, opponent) = (&self.position, !self.position.side());
+        let nodes =
+            |point| self.known(position.hash_after(point), opponent).map_or(0, |entry| entry.nodes);
+        // Fours that only put off the end would make a line long and tell nothing.
+        let is_four =
+            |point| position.threat(point, position.side()) >= crate::threats::Threat::Four;
+        children
+            .iter()
+            .map(|child| child.point)
+            .max_by_key(|&point| (!is_four(point), nodes(point)))
+    }
+}
+
+fn flipped(numbers: Numbers) -> Numbers {
+    Numbers { success: numbers.failure, failure: numbers.success }
+}
+
+/// A position's numbers, its most promising child, and the `success` of the next one.
+fn combine(children: &[Child]) -> (Numbers, usize, u32) {
+    // Sums stop well short of infinity, which only a settled position may reach.
+    const MOST: u32 = INFINITE / 2;
+    let (mut numbers, mut best, mut runner_up) = (Numbers::FAILURE, 0, INFINITE);
+    for (index, child) in children.iter().enumerate() {
+        if child.numbers.success == 0 {
+            return (Numbers::SUCCESS, index, INFINITE);
+        }
+        if child.numbers.failure == 0 {
+            continue;
+        }
+        let success = (child.numbers.success + u32::from(child.toll)).min(MOST);
+        numbers.failure = (numbers.failure + child.numbers.failure).min(MOST);
+        runner_up = runner_up.min(success.max(numbers.success));
+        if success < numbers.success {
+            (numbers.success, best) = (success, index);
+        }
+    }
+    (numbers, best, runner_up)
+}
