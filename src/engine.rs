@@ -40,7 +40,7 @@ impl Evaluation {
 pub struct Options {
     /// Search threads, from 1 to 256. The default is 1.
     pub threads: usize,
-    /// The size of the transposition table, from 64 KiB to 4 GiB. The default is 32 MiB.
+    /// The size of the hash tables, from 64 KiB to 4 GiB. The default is 32 MiB.
     pub hash_bytes: usize,
     /// How positions are judged.
     pub evaluation: Evaluation,
@@ -52,6 +52,15 @@ pub struct Options {
 impl Options {
     pub(crate) const MAX_THREADS: usize = 256;
     pub(crate) const MAX_HASH_BYTES: u64 = 1 << 32;
+
+    /// The prover's part of the hash. Tidying a larger one could make a move late.
+    fn prover_bytes(&self) -> usize {
+        (self.hash_bytes / 5).min(32 << 20)
+    }
+
+    fn table_bytes(&self) -> usize {
+        (self.hash_bytes as u64).min(Self::MAX_HASH_BYTES) as usize - self.prover_bytes()
+    }
 
     /// A table that suits searches of `nodes`, and is quick to clear between them.
     pub(crate) fn hash_for_nodes(nodes: u64) -> usize {
@@ -95,7 +104,7 @@ impl Engine {
         // If the system refuses more threads, one still plays.
         let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).build().ok();
         Self {
-            table: Table::new((options.hash_bytes as u64).min(Options::MAX_HASH_BYTES) as usize),
+            table: Table::new(options.table_bytes()),
             prepared: None,
             searchers: Vec::new(),
             helpers: (threads > 1).then(pool).flatten(),
@@ -111,7 +120,7 @@ impl Engine {
     /// Forgets earlier searches, so that the next is as that of a new engine.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.searchers.iter_mut().for_each(|searcher| searcher.clear_history());
+        self.searchers.iter_mut().for_each(|searcher| searcher.clear());
     }
 
     /// Finds the best move. It is a foul only if all empty points are.
@@ -138,6 +147,7 @@ impl Engine {
             parameters: &self.options.parameters,
             limits,
             budget,
+            prover_bytes: self.options.prover_bytes(),
             finished: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
         };

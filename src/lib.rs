@@ -20,9 +20,12 @@ mod board;
 mod engine;
 mod eval;
 mod game;
+mod list;
 mod prefetch;
+mod prover;
 mod rules;
 mod search;
+mod stop;
 mod threats;
 
 #[cfg(feature = "cli")]
@@ -55,4 +58,5 @@ pub use eval::Score;
 pub use eval::network::{Network, NetworkError};
 pub use game::{Game, MoveError, Outcome};
 pub use rules::{Foul, ParseRuleError, Rule};
-pub use search::{Analysis, Clock, Limits, Line, Stop};
+pub use search::{Analysis, Clock, Limits, Line};
+pub use stop::Stop;

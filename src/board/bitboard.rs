@@ -105,10 +105,18 @@ impl IntoIterator for Bitboard {
 
     #[inline(always)]
     fn into_iter(self) -> Points {
-        let mut rows_left = 0;
-        for (y, &row) in self.0.iter().enumerate() {
-            rows_left |= u32::from(row != 0) << y;
-        }
+        // With a table of the bits this vectorises; with a shift it does not.
+        const BITS: [u32; GRID_SIDE] = {
+            let mut bits = [1; _];
+            let mut y = 0;
+            while y < GRID_SIDE {
+                bits[y] <<= y;
+                y += 1;
+            }
+            bits
+        };
+        let bit = |(&row, bit): (&u32, u32)| if row == 0 { 0 } else { bit };
+        let rows_left = self.0.iter().zip(BITS).map(bit).fold(0, |rows, bit| rows | bit);
         Points { rows: self.0, rows_left }
     }
 }

@@ -118,12 +118,8 @@ impl Direction {
 
     const fn stride(self) -> i32 {
         const UP: i32 = GRID_SIDE as i32;
-        match self {
-            Self::Row => 1,
-            Self::Column => UP,
-            Self::Diagonal => UP + 1,
-            Self::Antidiagonal => UP - 1,
-        }
+        const STRIDES: &[i32; 4] = &[1, UP, UP + 1, UP - 1];
+        STRIDES[self as usize]
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
 use std::time::{Duration, Instant};
 
 use super::command::{Command, Refusal, read_command};
-use crate::search::Stop;
+use crate::stop::Stop;
 
 /// The commands that may wait for a search to end before it is stopped for them.
 const BACKLOG: usize = 1024;

@@ -12,7 +12,8 @@ use super::settings::Settings;
 use super::table::Table;
 use crate::engine::{Engine, Options};
 use crate::opening::swap2::{self, Decision};
-use crate::search::{Analysis, Limits, Stop};
+use crate::search::{Analysis, Limits};
+use crate::stop::Stop;
 
 const ABOUT: &str = concat!(
     "name=\"Kagetsu\", version=\"",

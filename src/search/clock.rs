@@ -42,6 +42,10 @@ impl Budget {
         self.started.elapsed()
     }
 
+    pub fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.limit?)
+    }
+
     pub fn is_spent(&self) -> bool {
         self.limit.is_some_and(|limit| self.elapsed() >= limit)
     }

@@ -1,11 +1,10 @@
 //! What a search is asked, and what it answers.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::board::Point;
 use crate::eval::Score;
+use crate::stop::Stop;
 
 /// When a search ends. With no limit set, it runs until it is stopped or the result is proven.
 #[derive(Clone, Debug, Default)]
@@ -46,21 +45,6 @@ pub struct Clock {
     pub left: Duration,
     /// The time that is added for each move.
     pub increment: Duration,
-}
-
-/// A signal that ends a search, which still returns its best move. Clones share the signal.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
-
-impl Stop {
-    /// Ends the search that has this signal, or makes it end at once when it starts.
-    pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub(crate) fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
 }
 
 /// A move and its expected continuation.

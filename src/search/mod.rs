@@ -4,6 +4,7 @@
 //! always rests on every legal defence.
 
 mod clock;
+mod consult;
 mod depth;
 mod history;
 mod limits;
@@ -13,13 +14,14 @@ mod picker;
 mod pruning;
 mod reduction;
 mod root;
+mod root_move;
 mod table;
 #[cfg(test)]
 mod tests;
 mod worker;
 
 pub use clock::Budget;
-pub use limits::{Analysis, Clock, Limits, Line, Stop};
+pub use limits::{Analysis, Clock, Limits, Line};
 pub use parameters::Parameters;
 pub use root::Searcher;
 pub use table::Table;

@@ -31,6 +31,11 @@ parameters! {
     aspiration = 40 in 10..=150;
     /// The most fours that one VCF search tries.
     vcf_budget = 24 in 1..=80;
+    /// The prover's nodes for each 64 of the search's.
+    prover_share = 8 in 0..=64;
+    /// It looks for a win from this score up, and for a refutation of the best move from that down.
+    prover_attack_score = 200 in -400..=1200;
+    prover_defence_score = 0 in -1200..=400;
 
     /// The depth that a reply to a three, or to a threatened VCF, costs.
     reply_cost = 32 in 0..=96;

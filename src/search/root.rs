@@ -7,7 +7,8 @@ use super::depth::PLY;
 use super::history::History;
 use super::node::{Kind, Query};
 use super::picker::{Pick, Picker};
-use super::worker::{Shared, Variation, Worker};
+use super::root_move::RootMove;
+use super::worker::{Shared, Worker};
 use super::{Analysis, Line};
 use crate::board::{Bitboard, Board, Colour, Point};
 use crate::eval::{Evaluator, Score};
@@ -34,28 +35,8 @@ pub trait Searcher: Send {
         progress: &mut dyn FnMut(&Analysis),
     ) -> Analysis;
 
-    fn clear_history(&mut self);
-}
-
-struct RootMove {
-    pick: Pick,
-    /// From the last time that the move was the best.
-    score: Score,
-    variation: Variation,
-    nodes: u64,
-    is_lost: bool,
-}
-
-impl RootMove {
-    fn new(pick: Pick, score: Score) -> Self {
-        Self {
-            pick,
-            score,
-            variation: [pick.point].into_iter().collect(),
-            nodes: 0,
-            is_lost: false,
-        }
-    }
+    /// Forgets all that earlier searches have taught this thread.
+    fn clear(&mut self);
 }
 
 impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
@@ -80,6 +61,9 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
             let fractional = depth as i32 * PLY + (thread as i32 * 37) % (2 * PLY);
             for line in 0..lines {
                 self.search_line(shared, &mut moves[line..], fractional);
+                while thread == 0 && self.prover_rejects(shared, &mut moves[line..]) {
+                    self.search_line(shared, &mut moves[line..], fractional);
+                }
                 moves[..=line].sort_by_key(|root| Reverse(root.score));
             }
             if self.aborted {
@@ -103,8 +87,9 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
         Analysis { nodes: self.report_nodes(shared), time: shared.budget.elapsed(), ..analysis }
     }
 
-    fn clear_history(&mut self) {
+    fn clear(&mut self) {
         self.history = History::new();
+        self.knowledge = None;
     }
 }
 
@@ -220,13 +205,12 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             if self.aborted {
                 break;
             }
+            let proof = root.overruling(score);
+            let score = proof.unwrap_or(score);
             root.is_lost |= score.is_loss() && score < query.beta;
-            // A win stays proven, even if the table has since lost part of the proof.
-            let is_forgotten = root.score.is_win() && score < root.score;
-            let score = if is_forgotten { root.score } else { score };
             best_score = best_score.max(score);
             if score > query.alpha {
-                if !is_forgotten {
+                if proof.is_none() {
                     self.extend_variation(root.pick.point);
                     root.variation.clone_from(&self.variations[0]);
                 }
@@ -241,9 +225,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     fn analysis(&mut self, shared: &Shared, moves: &[RootMove], depth: u32) -> Analysis {
-        let line = |root: &RootMove| Line { score: root.score, moves: root.variation.to_vec() };
         Analysis {
-            lines: moves.iter().map(line).collect(),
+            lines: moves.iter().map(RootMove::line).collect(),
             depth,
             nodes: self.report_nodes(shared),
             time: shared.budget.elapsed(),

@@ -5,6 +5,7 @@ use std::cell::Cell as Counter;
 use ahash::AHashMap;
 use fastrand::Rng;
 
+use super::Parameters;
 use crate::board::testing::{for_seeds, text_board};
 use crate::board::{Board, Cell, Colour, Point, Size};
 use crate::rules::referee::{Verdict, judge};
@@ -244,4 +245,60 @@ fn a_board_with_a_five_is_refused() {
     let error = search(Rule::Standard, &board, Colour::White, &Limits::nodes(1)).unwrap_err();
     assert_eq!(error, MoveError::GameOver(Outcome::Five(Colour::Black)));
     assert!(search(Rule::Caro, &board, Colour::White, &Limits::nodes(1)).is_ok());
+}
+
+/// Games in which a search with the prover announces a win that it cannot see alone.
+#[test]
+fn a_win_from_the_prover_is_played_out_within_its_count() {
+    let with_share = |prover_share| {
+        let parameters = Parameters { prover_share, ..Parameters::default() };
+        Engine::new(Options { parameters, hash_bytes: 4 << 20, ..Options::default() })
+    };
+    let beyond_the_search = Counter::new(0);
+    for rule in Rule::ALL {
+        for_seeds(4, |random| {
+            let recipe =
+                |point: &Point| point.column().abs_diff(7).max(point.row().abs_diff(7)) < 4;
+            let stones = random.choose_multiple(Size::default().points().filter(recipe), 4);
+            let mut game = Game::from_moves(rule, Size::default(), &stones).unwrap();
+            let (mut attacker, mut weak) = (with_share(64), engine(Evaluation::Patterns, 1));
+            let plies = loop {
+                let Ok(analysis) = attacker.search(&game, &Limits::nodes(8000)) else { return };
+                if analysis.score().is_win() {
+                    let alone = with_share(0).search(&game, &Limits::nodes(8000)).unwrap();
+                    beyond_the_search.update(|count| count + u32::from(!alone.score().is_win()));
+                    break analysis.score().plies_to_five().unwrap();
+                }
+                game.play(analysis.best_move()).unwrap();
+                let Ok(reply) = weak.search(&game, &Limits::nodes(300)) else { return };
+                game.play(reply.best_move()).unwrap();
+            };
+            // From here the attacker has no time to find anything again, and the defender has plenty.
+            let (last_move, mut defender) = (game.moves().len() + plies, with_share(8));
+            while let Ok(analysis) = attacker.search(&game, &Limits::nodes(1)) {
+                assert!(analysis.score().is_win(), "{rule}\n{game}");
+                game.play(analysis.best_move()).unwrap();
+                if let Ok(reply) = defender.search(&game, &Limits::nodes(5000)) {
+                    game.play(reply.best_move()).unwrap();
+                }
+            }
+            assert_eq!(game.outcome().and_then(Outcome::winner), Some(Colour::Black));
+            assert!(game.moves().len() <= last_move, "{rule}\n{game}");
+        });
+    }
+    assert!(beyond_the_search.get() >= 3, "{beyond_the_search:?}");
+}
+
+#[test]
+fn the_prover_rejects_moves_that_a_shallow_search_would_play() {
+    let moves = ["h8", "h9", "i9", "a1", "j8"].map(|name| name.parse().unwrap());
+    let game = Game::from_moves(Rule::Freestyle, Size::default(), &moves).unwrap();
+    let scores = [0, 64].map(|prover_share| {
+        let parameters = Parameters { prover_share, ..Parameters::default() };
+        let mut engine = Engine::new(Options { parameters, ..Options::default() });
+        let limits = Limits { lines: 30, nodes: Some(100_000), ..Limits::default() };
+        let lines = engine.search(&game, &limits).unwrap().lines;
+        lines.iter().filter(|line| line.score.is_loss()).count()
+    });
+    assert!(scores[1] > scores[0], "{scores:?}");
 }

@@ -8,6 +8,7 @@ use super::history::History;
 use super::{Budget, Limits, Parameters, Table};
 use crate::board::{Board, Colour, Point, Size};
 use crate::eval::{Evaluator, Score};
+use crate::prover::Knowledge;
 use crate::rules::Variant;
 use crate::threats::Position;
 
@@ -23,6 +24,8 @@ pub struct Shared<'a> {
     pub parameters: &'a Parameters,
     pub limits: &'a Limits,
     pub budget: Budget,
+    /// The memory of the main thread's prover.
+    pub prover_bytes: usize,
     /// Set by the main thread when it is done.
     pub finished: AtomicBool,
     pub nodes: AtomicU64,
@@ -32,6 +35,9 @@ pub struct Worker<V, E> {
     pub(super) position: Position<V>,
     pub(super) evaluator: E,
     pub(super) history: History,
+    /// The prover's, kept from move to move so that a proven win is played out.
+    pub(super) knowledge: Option<Knowledge>,
+    pub(super) prover_nodes: u64,
     /// The evaluation at each ply of the current line.
     pub(super) evaluations: [Score; MAX_PLY + 1],
     /// The best line from each ply of the main line.
@@ -49,6 +55,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             position: Position::new(&Board::new(Size::default()), Colour::Black),
             evaluator,
             history: History::new(),
+            knowledge: None,
+            prover_nodes: 0,
             evaluations: [Score::DRAW; _],
             variations: Box::new([const { Variation::new_const() }; _]),
             aborted: false,
@@ -60,7 +68,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     pub(super) fn set_root(&mut self, board: &Board, side: Colour) {
         self.position.reset(board, side);
         self.evaluator.reset(&self.position);
-        (self.aborted, self.may_abort, self.nodes_reported) = (false, false, 0);
+        (self.aborted, self.may_abort) = (false, false);
+        (self.nodes_reported, self.prover_nodes) = (0, 0);
     }
 
     #[inline(always)]

@@ -3,18 +3,18 @@
 use ahash::AHashMap;
 
 use super::Mode;
-use super::numbers::Prover;
 use super::proof::{Proof, Step};
 use crate::board::Point;
 use crate::eval::{Candidate, Evaluator};
 use crate::game::Game;
+use crate::prover::{Allowance, Knowledge, Prover};
 use crate::rules::Variant;
 use crate::threats::{Threat, Win};
 
 const NO_LIMIT: &str = "extraction has no limit";
 
 pub struct Extraction<'a, V, E> {
-    prover: &'a mut Prover<V, E>,
+    prover: Prover<'a, V, E>,
     mode: Mode,
     shortest: bool,
     steps: Vec<Step>,
@@ -22,14 +22,14 @@ pub struct Extraction<'a, V, E> {
     step_of: AHashMap<(u64, bool), usize>,
 }
 
-impl<V: Variant, E: Evaluator> Prover<V, E> {
-    /// The position must be won, and the allowance unlimited.
-    pub(super) fn extraction(&mut self, mode: Mode, shortest: bool) -> Extraction<'_, V, E> {
-        Extraction { prover: self, mode, shortest, steps: Vec::new(), step_of: AHashMap::new() }
+impl<'a, V: Variant, E: Evaluator> Extraction<'a, V, E> {
+    /// The prover's position must be won.
+    pub fn new(prover: Prover<'a, V, E>, mode: Mode, shortest: bool) -> Self {
+        // Spelling a win out means finding again whatever the table has forgotten.
+        let prover = Prover { allowance: Allowance::default(), ..prover };
+        Self { prover, mode, shortest, steps: Vec::new(), step_of: AHashMap::new() }
     }
-}
 
-impl<V: Variant, E: Evaluator> Extraction<'_, V, E> {
     pub fn line(&mut self) -> Vec<Point> {
         let mut line = Vec::new();
         loop {
@@ -53,8 +53,8 @@ impl<V: Variant, E: Evaluator> Extraction<'_, V, E> {
 
     /// The winning move of a position in which the attacker wins by `mode`.
     fn attack(&mut self, mode: Mode) -> Point {
-        let prover = &mut *self.prover;
-        let Prover { position, fours, allowance, .. } = prover;
+        let prover = &mut self.prover;
+        let Prover { position, knowledge: Knowledge { fours, .. }, allowance, .. } = prover;
         let win = match mode {
             Mode::Vcf if self.shortest => fours.shortest(position, allowance),
             Mode::Vcf => fours.find(position, allowance),
@@ -70,7 +70,7 @@ impl<V: Variant, E: Evaluator> Extraction<'_, V, E> {
 
     /// The defence that shows the most; `None` if a four cannot be answered, or no move is left.
     fn defence(&mut self) -> Option<Point> {
-        let prover = &mut *self.prover;
+        let prover = &mut self.prover;
         let (hash, side) = (prover.position.hash(), prover.position.side());
         let stubborn = prover.proven(hash, side).and_then(|entry| entry.best);
         if let Some(point) =
@@ -79,7 +79,7 @@ impl<V: Variant, E: Evaluator> Extraction<'_, V, E> {
             return Some(point);
         }
         prover.is_thorough = true;
-        let zone = prover.threat_zone().expect(NO_LIMIT)?;
+        let zone = prover.threat_zone().expect(NO_LIMIT)?.points;
         let position = &prover.position;
         // Against two open threes nothing is in the zone, yet the line must go on.
         let points =

@@ -1,11 +1,6 @@
-//! Proving wins by fours (VCF) and by threats (VCT). docs/solver.md is the manual.
+//! Verdicts, lines and proofs from the prover, and the check of a proof. docs/solver.md is the manual.
 
-mod allowance;
 mod extraction;
-mod fours;
-mod memory;
-mod moves;
-mod numbers;
 mod problem;
 pub mod proof;
 #[cfg(test)]

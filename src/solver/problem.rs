@@ -5,21 +5,16 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::allowance::{Allowance, Spent};
-use super::fours::Fours;
-use super::memory::Memory;
-use super::numbers::Prover;
+use super::extraction::Extraction;
 use super::proof::Proof;
 use crate::board::{Colour, Point};
 use crate::engine::{Options, with_evaluator};
 use crate::eval::Evaluator;
 use crate::game::Game;
+use crate::prover::{Allowance, Knowledge, Prover, Spent};
 use crate::rules::{Variant, with_variant};
-use crate::search::Stop;
+use crate::stop::Stop;
 use crate::threats::Position;
-
-/// What the open positions of the proof-number search own, on average.
-const CHILDREN_BYTES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {
@@ -76,20 +71,22 @@ pub fn solve(problem: &Problem, settings: &Settings) -> Solution {
     let threads = if problem.mode == Mode::Vct { settings.options.threads.max(1) } else { 1 };
     let (stop, rule) = (Stop::default(), problem.game.rule());
     let attempt = |temperament| {
+        let (game, bytes) = (&problem.game, settings.options.hash_bytes / threads);
+        let knowledge = &mut match problem.mode {
+            Mode::Vcf => Knowledge::for_fours(bytes),
+            Mode::Vct => Knowledge::for_threats(bytes),
+        };
         with_variant!(rule, V => with_evaluator!(&settings.options, rule, evaluator => {
-            let (game, bytes) = (&problem.game, settings.options.hash_bytes / threads);
-            let (for_fours, for_threats) = if problem.mode == Mode::Vct { (bytes / 8, bytes / 8 * 7) } else { (bytes, 0) };
             let prover = Prover {
-                position: Position::<V>::new(game.board(), game.side_to_move()),
-                evaluator,
+                position: &mut Position::<V>::new(game.board(), game.side_to_move()),
+                evaluator: &mut { evaluator },
+                knowledge,
                 attacker: problem.attacker,
                 allowance: Allowance::default(),
-                fours: Fours::new(for_fours),
-                table: Memory::new(for_threats, CHILDREN_BYTES),
                 is_thorough: false,
                 temperament,
             };
-            prover.answer(problem, settings, &stop)
+            answer(prover, problem, settings, &stop)
         }))
     };
     if threads == 1 {
@@ -103,42 +100,44 @@ pub fn solve(problem: &Problem, settings: &Settings) -> Solution {
     Solution { nodes, ..first.expect("there is a thread") }
 }
 
-impl<V: Variant, E: Evaluator> Prover<V, E> {
-    fn answer(mut self, problem: &Problem, settings: &Settings, stop: &Stop) -> Solution {
-        self.evaluator.reset(&self.position);
-        let started = Instant::now();
-        let deadline = settings.time.and_then(|time| started.checked_add(time));
-        self.allowance = Allowance::new(deadline, settings.nodes, stop.clone());
-        let verdict = match self.wins(problem.mode, settings.shortest) {
-            Ok(true) => Verdict::Win,
-            Ok(false) => Verdict::NoWin,
-            Err(Spent) => Verdict::Unknown,
-        };
-        let (nodes, time) = (self.position.moves_made(), started.elapsed());
-        let mut solution = Solution { verdict, line: Vec::new(), proof: None, nodes, time };
-        if verdict != Verdict::Unknown {
-            stop.raise();
-        }
-        if verdict == Verdict::Win {
-            // Spelling a win out means finding again whatever the table has forgotten.
-            self.allowance = Allowance::default();
-            let mut extraction = self.extraction(problem.mode, settings.shortest);
-            solution.line = extraction.line();
-            solution.proof = settings.wants_proof.then(|| extraction.proof(&problem.game));
-        }
-        solution
+fn answer<V: Variant, E: Evaluator>(
+    mut prover: Prover<V, E>,
+    problem: &Problem,
+    settings: &Settings,
+    stop: &Stop,
+) -> Solution {
+    prover.evaluator.reset(prover.position);
+    let started = Instant::now();
+    let deadline = settings.time.and_then(|time| started.checked_add(time));
+    prover.allowance = Allowance::new(deadline, settings.nodes, stop.clone());
+    let verdict = match wins(&mut prover, problem.mode, settings.shortest) {
+        Ok(true) => Verdict::Win,
+        Ok(false) => Verdict::NoWin,
+        Err(Spent) => Verdict::Unknown,
+    };
+    let (nodes, time) = (prover.position.moves_made(), started.elapsed());
+    let mut solution = Solution { verdict, line: Vec::new(), proof: None, nodes, time };
+    if verdict != Verdict::Unknown {
+        stop.raise();
     }
+    if verdict == Verdict::Win {
+        let mut extraction = Extraction::new(prover, problem.mode, settings.shortest);
+        solution.line = extraction.line();
+        solution.proof = settings.wants_proof.then(|| extraction.proof(&problem.game));
+    }
+    solution
+}
 
-    fn wins(&mut self, mode: Mode, shortest: bool) -> Result<bool, Spent> {
-        match mode {
-            Mode::Vct => self.wins_by_threats(),
-            Mode::Vcf if self.position.side() != self.attacker => {
-                self.fours.answers_lose(&mut self.position, &mut self.allowance)
-            }
-            Mode::Vcf if shortest => {
-                Ok(self.fours.shortest(&mut self.position, &mut self.allowance)?.is_some())
-            }
-            Mode::Vcf => Ok(self.fours.find(&mut self.position, &mut self.allowance)?.is_some()),
-        }
+fn wins<V: Variant, E: Evaluator>(
+    prover: &mut Prover<V, E>,
+    mode: Mode,
+    shortest: bool,
+) -> Result<bool, Spent> {
+    let Prover { position, knowledge: Knowledge { fours, .. }, allowance, attacker, .. } = prover;
+    match mode {
+        Mode::Vct => prover.wins_by_threats(),
+        Mode::Vcf if position.side() != *attacker => fours.answers_lose(position, allowance),
+        Mode::Vcf if shortest => Ok(fours.shortest(position, allowance)?.is_some()),
+        Mode::Vcf => Ok(fours.find(position, allowance)?.is_some()),
     }
 }

@@ -88,7 +88,7 @@ fn the_shortest_vcf_is_that_of_plain_recursion() {
 fn every_vct_has_a_proof_that_holds() {
     let deep_wins = Counter::new(0);
     for rule in Rule::ALL {
-        for_seeds(60, |random| {
+        for_seeds(100, |random| {
             let (board, side) = (quiet_board(rule, random), Colour::after(random.usize(..2)));
             let solution = checked(&problem(rule, &board, side, Mode::Vct), &settings(10_000));
             deep_wins.update(|count| {
@@ -130,16 +130,15 @@ fn wins_by_threats<V: Variant>(position: &mut Position<V>) -> bool {
 fn on_small_boards_the_verdict_is_that_of_the_definition() {
     let counts = Counter::new([0, 0]);
     for rule in Rule::ALL {
-        for_seeds(60, |random| {
+        for_seeds(120, |random| {
             let (mut board, side) = (quiet_board(rule, random), Colour::after(random.usize(..2)));
             // Only the points that do the attacker most good stay open.
-            let position = with_variant!(rule, V => {
+            let mut points = with_variant!(rule, V => {
                 let position = Position::<V>::new(&board, side);
                 position.empty().into_iter().map(|point| (position.shapes(point, side).each().map(|shape| shape as i32).iter().sum::<i32>(), point)).collect::<Vec<_>>()
             });
-            let mut points = position;
             points.sort_unstable();
-            points.iter().rev().skip(16).for_each(|&(_, point)| board.set(point, Cell::Neutral));
+            points.iter().rev().skip(11).for_each(|&(_, point)| board.set(point, Cell::Neutral));
             let wins =
                 with_variant!(rule, V => wins_by_threats(&mut Position::<V>::new(&board, side)));
             let verdict =
@@ -152,10 +151,10 @@ fn on_small_boards_the_verdict_is_that_of_the_definition() {
             counts.update(|[won, all]| [won + u32::from(wins), all + 1]);
         });
     }
-    assert!((20..280).contains(&counts.get()[0]), "{counts:?}");
+    assert!((20..580).contains(&counts.get()[0]), "{counts:?}");
 }
 
-fn kagetsu_opening() -> Problem {
+fn won_opening() -> Problem {
     let moves = ["h8", "h9", "i9", "a1", "j8", "a15"].map(|name| name.parse().unwrap());
     Problem {
         game: Game::from_moves(Rule::Renju, Size::default(), &moves).unwrap(),
@@ -166,15 +165,15 @@ fn kagetsu_opening() -> Problem {
 
 #[test]
 fn a_limit_gives_unknown_and_threads_give_the_same_verdict() {
-    assert_eq!(solve(&kagetsu_opening(), &settings(3)).verdict, Verdict::Unknown);
+    assert_eq!(solve(&won_opening(), &settings(3)).verdict, Verdict::Unknown);
     let mut settings = settings(u64::MAX);
     settings.options.threads = 3;
-    assert_eq!(checked(&kagetsu_opening(), &settings).verdict, Verdict::Win);
+    assert_eq!(checked(&won_opening(), &settings).verdict, Verdict::Win);
 }
 
 #[test]
 fn a_proof_without_one_of_its_defences_fails_and_names_it() {
-    let proof = solve(&kagetsu_opening(), &settings(u64::MAX)).proof.unwrap();
+    let proof = solve(&won_opening(), &settings(u64::MAX)).proof.unwrap();
     assert!(proof.steps[0].defences.len() > 1);
     for index in 0..proof.steps[0].defences.len() {
         let mut tampered = proof.clone();

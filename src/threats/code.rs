@@ -17,11 +17,17 @@ struct HalfTables {
     behind: [u8; RAW_STATES],
     /// The cells of each half, the nearest in the lowest bits, with walls beyond the cut.
     cells: [u16; Half::COUNT],
+    /// A bit for each empty cell before the cut, the nearest lowest.
+    open: [u8; 256],
 }
 
 static HALVES: HalfTables = {
-    let mut tables =
-        HalfTables { ahead: [0; RAW_STATES], behind: [0; RAW_STATES], cells: [0; Half::COUNT] };
+    let mut tables = HalfTables {
+        ahead: [0; RAW_STATES],
+        behind: [0; RAW_STATES],
+        cells: [0; Half::COUNT],
+        open: [0; _],
+    };
     let mut count = 0;
     // Downwards, since cutting only sets bits: a cut state is numbered before its longer forms.
     let mut raw = RAW_STATES;
@@ -29,6 +35,7 @@ static HALVES: HalfTables = {
         raw -= 1;
         if cut(raw) == raw {
             tables.cells[count] = raw as u16;
+            tables.open[count] = open_cells(raw);
             tables.ahead[raw] = count as u8;
             count += 1;
         }
@@ -52,6 +59,16 @@ const fn cut(raw: usize) -> usize {
         }
     }
     raw | (RAW_STATES - (1 << (2 * index)))
+}
+
+const fn open_cells(raw: usize) -> u8 {
+    let mut result = 0;
+    let mut index = 0;
+    while index < CELLS {
+        result |= ((raw >> (2 * index) & 3 == Cell::Empty as usize) as u8) << index;
+        index += 1;
+    }
+    result
 }
 
 const fn reversed(raw: usize) -> usize {
@@ -130,6 +147,14 @@ impl Code {
     #[inline(always)]
     pub fn index(self) -> usize {
         self.behind.index() << 8 | self.ahead.index()
+    }
+
+    /// The empty cells whose codes a stone on the centre changes: five bits for those behind, from
+    /// the nearest, and then five for those ahead.
+    #[inline(always)]
+    pub fn open_cells(self) -> u16 {
+        u16::from(HALVES.open[self.behind.index()])
+            | u16::from(HALVES.open[self.ahead.index()]) << CELLS
     }
 
     /// The cell `steps` from the centre; a wall for the centre itself and for all out of reach.

@@ -8,6 +8,7 @@ mod code;
 mod defence;
 mod foul;
 mod hash;
+mod index;
 mod position;
 mod shape;
 mod tables;

@@ -3,60 +3,41 @@
 use std::marker::PhantomData;
 
 use super::hash::{WHITE_TO_MOVE, stone_key};
-use super::tables::ShapeTable;
-use super::{Code, Shape, Shapes, Tables, Threat};
-use crate::board::{Bitboard, Board, Cell, Colour, Direction, Grid, Point, REACH, Size, Window};
+use super::index::ThreatIndex;
+use super::shape::ShapePair;
+use super::{Code, Shapes, Tables, Threat};
+use crate::board::{Bitboard, Board, Cell, Colour, Direction, Grid, Point, REACH, Size};
+use crate::list::List;
 use crate::rules::Variant;
 use crate::rules::referee::Verdict;
 
 /// Room to fill the largest board, with passes to spare.
-const MAX_PLIES: usize = Size::MAX_AREA + 128;
+const MAX_PLIES: usize = Size::MAX_AREA + 256;
+/// The cells in reach along one line.
 const LINE: usize = 2 * REACH as usize;
-/// Room for all the cells of four lines; a power of two, so that indexing needs no check.
-const LIST: usize = 64;
-const NO_THREATS: [Threat; 2] = [Threat::None; 2];
+
+/// The direction of each cell in reach of a point, and the steps to it: for each line, those
+/// behind and then those ahead, as [`Code::open_cells`] numbers them.
+const NEIGHBOURS: [(Direction, i8); 64] = {
+    let mut neighbours = [(Direction::Row, 0); _];
+    let mut index = 0;
+    while index < 4 * LINE {
+        let distance = (index % REACH as usize) as i8 + 1;
+        let steps = if index % LINE < REACH as usize { -distance } else { distance };
+        neighbours[index] = (Direction::ALL[index / LINE], steps);
+        index += 1;
+    }
+    neighbours
+};
 
 /// What is needed to undo one move.
 #[derive(Clone)]
 struct Frame {
     point: Option<Point>,
     hash: u64,
-    shapes: [[u32; LINE]; 4],
-    /// The points whose threats changed, with the threats that they had.
-    threats: [(Point, [Threat; 2]); LIST],
-    changed: usize,
-}
-
-/// The empty points whose threats a move may have changed.
-struct Affected {
-    points: [Point; LIST],
-    count: usize,
-}
-
-const _: () = assert!(Shape::OpenTwo as u8 == 4);
-
-/// Each colour's threats, by point and by class.
-#[derive(Clone, Debug, PartialEq)]
-struct Threats {
-    by_point: Grid<[Threat; 2]>,
-    by_class: [[Bitboard; Threat::COUNT]; 2],
-    counts: [[u16; Threat::COUNT]; 2],
-}
-
-impl Threats {
-    #[inline(always)]
-    fn replace(&mut self, point: Point, new: [Threat; 2]) -> [Threat; 2] {
-        let old = std::mem::replace(&mut self.by_point[point], new);
-        for colour in Colour::BOTH {
-            let (old, new) = (old[colour] as usize, new[colour] as usize);
-            self.by_class[colour][old].toggle(point);
-            self.by_class[colour][new].toggle(point);
-            // The class `None` is not counted from anything, so it may wrap.
-            self.counts[colour][old] = self.counts[colour][old].wrapping_sub(1);
-            self.counts[colour][new] = self.counts[colour][new].wrapping_add(1);
-        }
-        old
-    }
+    /// The shapes and threats that changed, with their earlier values.
+    shapes: List<(Point, Direction, ShapePair), 64>,
+    threats: List<(Point, Colour, Threat), 128>,
 }
 
 /// The position that a search works on. Nothing allocates after it is made.
@@ -68,9 +49,9 @@ pub struct Position<V> {
     empty: Bitboard,
     stones: Bitboard,
     empty_count: usize,
-    /// Black's shapes in the low half and White's in the high half, as if the point were empty.
-    shapes: Grid<u32>,
-    threats: Threats,
+    /// Current for the empty points only.
+    shapes: Grid<[ShapePair; 4]>,
+    threats: ThreatIndex,
     frames: Box<[Frame]>,
     ply: usize,
     moves_made: u64,
@@ -82,9 +63,8 @@ impl<V: Variant> Position<V> {
         let frame = Frame {
             point: None,
             hash: 0,
-            shapes: [[0; LINE]; 4],
-            threats: [(Point::NOWHERE, NO_THREATS); LIST],
-            changed: 0,
+            shapes: List::new((Point::NOWHERE, Direction::Row, ShapePair::default())),
+            threats: List::new((Point::NOWHERE, Colour::Black, Threat::None)),
         };
         let mut position = Self {
             tables: Tables::of(V::RULE),
@@ -94,12 +74,8 @@ impl<V: Variant> Position<V> {
             empty: Bitboard::EMPTY,
             stones: Bitboard::EMPTY,
             empty_count: 0,
-            shapes: Grid::filled(0),
-            threats: Threats {
-                by_point: Grid::filled(NO_THREATS),
-                by_class: [[Bitboard::EMPTY; Threat::COUNT]; 2],
-                counts: [[0; Threat::COUNT]; 2],
-            },
+            shapes: Grid::filled([ShapePair::default(); 4]),
+            threats: ThreatIndex::new(),
             frames: vec![frame; MAX_PLIES].into(),
             ply: 0,
             moves_made: 0,
@@ -115,18 +91,18 @@ impl<V: Variant> Position<V> {
         (self.side, self.ply, self.moves_made, self.empty_count) = (side, 0, 0, 0);
         (self.empty, self.stones) = (Bitboard::EMPTY, Bitboard::EMPTY);
         self.hash = [0, WHITE_TO_MOVE][side];
-        self.threats.by_point.fill(NO_THREATS);
-        self.threats.by_class = [[Bitboard::EMPTY; Threat::COUNT]; 2];
-        self.threats.counts = [[0; Threat::COUNT]; 2];
+        self.threats = ThreatIndex::new();
         for point in board.size().points() {
-            let [black, white] =
-                Colour::BOTH.map(|colour| self.tables.shapes(board, point, colour));
-            self.shapes[point] = u32::from(black.0) | u32::from(white.0) << 16;
             let cell = board.cell(point);
             if cell == Cell::Empty {
                 self.empty.insert(point);
                 self.empty_count += 1;
-                self.threats.replace(point, Self::threats_of(self.tables, self.shapes[point]));
+                self.shapes[point] = self.tables.shape_pairs(board, point);
+                for colour in Colour::BOTH {
+                    let threat =
+                        self.tables.threat(self.shapes(point, colour), V::has_fouls(colour));
+                    self.threats.replace(point, colour, threat);
+                }
             } else {
                 self.hash ^= stone_key(point, cell);
             }
@@ -139,31 +115,64 @@ impl<V: Variant> Position<V> {
     /// Plays on an empty point for the side to move, fouls included.
     #[inline(never)]
     pub fn make(&mut self, point: Point) {
+        self.make_tracking(point, |_| true);
+    }
+
+    /// As [`Self::make`], but quicker, for a line of fours and blocks. Until it is undone, the
+    /// threats below a double three are out of date, fouls apart.
+    #[inline(never)]
+    pub fn make_forcing(&mut self, point: Point) {
+        self.make_tracking(point, |threat| {
+            (threat >= Threat::DoubleThree) | (threat == Threat::Foul)
+        });
+    }
+
+    #[inline(always)]
+    fn make_tracking(&mut self, point: Point, is_tracked: impl Fn(Threat) -> bool) {
         debug_assert!(self.empty.contains(point));
         let hash = self.hash_after(point);
         self.toggle_stone(point);
         let frame = &mut self.frames[self.ply];
         (frame.point, frame.hash) = (Some(point), self.hash);
-        let mut affected = Affected { points: [Point::NOWHERE; _], count: 0 };
-        let (table, shapes) = (self.tables.shape_table(), &mut self.shapes);
-        for direction in Direction::ALL {
-            let (window, saved) =
-                (self.board.window(point, direction), &mut frame.shapes[direction as usize]);
-            Self::update_line(table, shapes, saved, &mut affected, (point, direction, window));
+        let (tables, shapes, threats) = (self.tables, &mut self.shapes, &mut self.threats);
+
+        // One loop for all four lines, since the end of each loop is a mispredicted branch.
+        let windows = Direction::ALL.map(|direction| self.board.window(point, direction));
+        let open_cells = |cells, &window| cells << LINE | u64::from(Code::of(window).open_cells());
+        let mut cells = windows.iter().rev().fold(0, open_cells) & Self::CELLS_THAT_MATTER;
+        let table = tables.shape_table();
+        frame.shapes.clear();
+        while cells != 0 {
+            let (direction, steps) = NEIGHBOURS[cells.trailing_zeros() as usize];
+            cells &= cells - 1;
+            let neighbour = point.step(direction, steps.into());
+            let new = table[Code::of(windows[direction as usize].step(steps.into())).index()];
+            let old = std::mem::replace(&mut shapes[neighbour][direction as usize], new);
+            frame.shapes.push_if((neighbour, direction, old), old != new);
         }
-        frame.threats[0] = (point, NO_THREATS);
-        let mut changed = 1;
-        for &neighbour in &affected.points[..affected.count] {
-            let (threats, had) = (
-                Self::threats_of(self.tables, self.shapes[neighbour]),
-                self.threats.by_point[neighbour],
+
+        frame.threats.clear();
+        let mut note = |point, colour, threat| {
+            let old = threats.by_point[point][colour];
+            frame.threats.push_if(
+                (point, colour, threat),
+                (old != threat) & (is_tracked(old) | is_tracked(threat)),
             );
-            frame.threats[changed % LIST] = (neighbour, threats);
-            changed += usize::from((threats[0] != had[0]) | (threats[1] != had[1]));
+        };
+        for colour in Colour::BOTH {
+            note(point, colour, Threat::None);
         }
-        frame.changed = changed;
-        for (point, threats) in &mut frame.threats[..changed] {
-            *threats = self.threats.replace(*point, *threats);
+        for &(point, ..) in frame.shapes.iter() {
+            for colour in Colour::BOTH {
+                note(
+                    point,
+                    colour,
+                    tables.threat(Shapes::of(shapes[point], colour), V::has_fouls(colour)),
+                );
+            }
+        }
+        for (point, colour, threat) in frame.threats.iter_mut() {
+            *threat = threats.replace(*point, *colour, *threat);
         }
         (self.hash, self.side) = (hash, !self.side);
         self.ply += 1;
@@ -185,53 +194,21 @@ impl<V: Variant> Position<V> {
         let frame = &self.frames[self.ply];
         (self.hash, self.side) = (frame.hash, !self.side);
         let Some(point) = frame.point else { return };
-        for direction in Direction::ALL {
-            for (&steps, &old) in Self::STEPS.iter().zip(&frame.shapes[direction as usize]) {
-                self.shapes[point.step(direction, steps)] = old;
-            }
+        for &(point, direction, pair) in frame.shapes.iter() {
+            self.shapes[point][direction as usize] = pair;
         }
-        for &(point, threats) in &frame.threats[..frame.changed] {
-            self.threats.replace(point, threats);
+        for &(point, colour, threat) in frame.threats.iter() {
+            self.threats.replace(point, colour, threat);
         }
         self.toggle_stone(point);
         self.empty_count += 1;
     }
 
-    /// The cells of a line whose shapes a stone can change.
-    const STEPS: &[i32] = match V::ENDS_MATTER {
-        true => &[-5, -4, -3, -2, -1, 1, 2, 3, 4, 5],
-        false => &[-4, -3, -2, -1, 1, 2, 3, 4],
+    /// Those of [`NEIGHBOURS`] whose shapes a stone can change: the fifth only if ends matter.
+    const CELLS_THAT_MATTER: u64 = match V::ENDS_MATTER {
+        true => u64::MAX,
+        false => 0b01111_01111_01111_01111_01111_01111_01111_01111,
     };
-
-    /// Every cell in reach is visited and none is branched on: no branch could be predicted.
-    #[inline(always)]
-    fn update_line(
-        table: ShapeTable,
-        shapes: &mut Grid<u32>,
-        saved: &mut [u32; LINE],
-        affected: &mut Affected,
-        (point, direction, window): (Point, Direction, Window),
-    ) {
-        let shift = 4 * direction as usize;
-        for (&steps, saved) in Self::STEPS.iter().zip(saved) {
-            let (neighbour, window) = (point.step(direction, steps), window.step(steps));
-            let (old, line) = (shapes[neighbour], table.both_shapes(Code::of(window)) << shift);
-            let new = old & !(0x000f_000f << shift) | line;
-            (*saved, shapes[neighbour]) = (old, new);
-            // Shapes below an open two have only their two low bits set, and add up to no threat.
-            let matters = (old != new) & ((old | new) & 0x000c_000c << shift != 0);
-            affected.points[affected.count % LIST] = neighbour;
-            affected.count += usize::from(matters & (window.centre() == Cell::Empty));
-        }
-    }
-
-    #[inline(always)]
-    fn threats_of(tables: &Tables, shapes: u32) -> [Threat; 2] {
-        [
-            tables.threat(Shapes(shapes as u16), V::has_fouls(Colour::Black)),
-            tables.threat(Shapes((shapes >> 16) as u16), V::has_fouls(Colour::White)),
-        ]
-    }
 
     #[inline(always)]
     fn toggle_stone(&mut self, point: Point) {
@@ -299,7 +276,7 @@ impl<V: Variant> Position<V> {
 
     #[inline(always)]
     pub fn shapes(&self, point: Point, colour: Colour) -> Shapes {
-        Shapes((self.shapes[point] >> (16 * colour as usize)) as u16)
+        Shapes::of(self.shapes[point], colour)
     }
 
     #[inline(always)]
@@ -315,7 +292,6 @@ impl<V: Variant> Position<V> {
 
     /// The points where either colour would make some threat.
     pub fn lively_points(&self) -> Bitboard {
-        // The class `None` starts empty, so it is toggled into the set of all points outside it.
         self.threats.by_class[0][Threat::None as usize]
             | self.threats.by_class[1][Threat::None as usize]
     }
@@ -323,7 +299,7 @@ impl<V: Variant> Position<V> {
     /// The number of [`Self::points`].
     #[inline(always)]
     pub fn count(&self, colour: Colour, threat: Threat) -> usize {
-        self.threats.counts[colour][threat as usize].into()
+        self.threats.counts[colour][threat as usize] as usize
     }
 
     #[inline(always)]
@@ -370,7 +346,7 @@ mod tests {
         assert_eq!(position.threats, fresh.threats);
         assert_eq!((position.empty, position.stones), (fresh.empty, fresh.stones));
         assert_eq!(position.empty_count, fresh.empty_count);
-        for point in position.board.size().points() {
+        for point in position.empty {
             assert_eq!(position.shapes[point], fresh.shapes[point]);
         }
     }
@@ -391,6 +367,38 @@ mod tests {
         }
         (0..position.ply).for_each(|_| position.undo());
         assert_eq!((&position.board, position.side), (&start, Colour::Black));
+    }
+
+    fn compare_forcing<V: Variant>(random: &mut fastrand::Rng) {
+        let start = random_board(random);
+        let [mut full, mut forcing] = [(); 2].map(|()| Position::<V>::new(&start, Colour::Black));
+        for point in random.choose_multiple(full.neighbourhood().into_iter(), 12) {
+            full.make(point);
+            forcing.make_forcing(point);
+            for (colour, class) in Colour::BOTH.into_iter().flat_map(|colour| {
+                (Threat::DoubleThree as usize..Threat::COUNT)
+                    .chain([Threat::Foul as usize])
+                    .map(move |class| (colour, class))
+            }) {
+                assert_eq!(
+                    forcing.threats.by_class[colour][class],
+                    full.threats.by_class[colour][class]
+                );
+                assert_eq!(
+                    forcing.threats.counts[colour][class],
+                    full.threats.counts[colour][class]
+                );
+            }
+        }
+        (0..forcing.ply).for_each(|_| forcing.undo());
+        assert_fresh(&forcing);
+    }
+
+    #[test]
+    fn forcing_moves_keep_the_greater_threats() {
+        for rule in Rule::ALL {
+            for_seeds(30, |random| with_variant!(rule, V => compare_forcing::<V>(random)));
+        }
     }
 
     #[test]

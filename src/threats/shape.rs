@@ -61,14 +61,37 @@ impl Shape {
     }
 }
 
+/// Both colours' shapes on one line: Black's in the low four bits, and White's in the high four.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ShapePair(u8);
+
+impl ShapePair {
+    pub fn set(&mut self, colour: Colour, shape: Shape) {
+        self.0 |= (shape as u8) << (4 * colour as usize);
+    }
+
+    pub fn get(self, colour: Colour) -> Shape {
+        Shape::from_bits((self.0 >> (4 * colour as usize)).into())
+    }
+}
+
 /// One colour's shapes at a point, four bits for each direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shapes(pub u16);
 
 impl Shapes {
     #[inline(always)]
+    pub fn of(pairs: [ShapePair; 4], colour: Colour) -> Self {
+        let word = u32::from_le_bytes([pairs[0].0, pairs[1].0, pairs[2].0, pairs[3].0]);
+        let own = word >> (4 * colour as usize) & 0x0f0f_0f0f;
+        Self((own | own >> 12) as u16)
+    }
+
+    #[inline(always)]
     pub fn along(self, direction: Direction) -> Shape {
-        Shape::from_bits(self.0 >> (4 * direction as usize))
+        // Folding the word in two has put the diagonals between the straight lines.
+        let direction = direction as usize;
+        Shape::from_bits(self.0 >> (direction % 2 * 8 + direction / 2 * 4))
     }
 
     #[inline(always)]

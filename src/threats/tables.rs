@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::shape::{Classifier, Steps};
+use super::shape::{Classifier, ShapePair, Steps};
 use super::{Code, Half, Shape, Shapes, Threat};
 use crate::board::{Board, Colour, Direction, Point};
 use crate::rules::Rule;
@@ -12,23 +12,11 @@ type Table<T> = Box<[T; Code::SPACE]>;
 /// Constants of a rule, worked out when it is first played.
 pub struct Tables {
     has_fouls: [bool; 2],
-    shapes: Table<u8>,
+    shapes: Table<ShapePair>,
     gains: [Table<Steps>; 2],
     spoilers: [Table<Steps>; 2],
     /// For a colour without fouls, and for one with them.
     threats: [Table<Threat>; 2],
-}
-
-/// Black's shape in the low four bits of each entry, and White's in the high four.
-#[derive(Clone, Copy)]
-pub struct ShapeTable<'a>(&'a [u8; Code::SPACE]);
-
-impl ShapeTable<'_> {
-    /// Black's shape in bits 0 to 3, and White's in bits 16 to 19.
-    #[inline(always)]
-    pub fn both_shapes(self, code: Code) -> u32 {
-        (u32::from(self.0[code.index()]) * 0x1001) & 0x000f_000f
-    }
 }
 
 fn table<T: Copy>(value: T) -> Table<T> {
@@ -44,7 +32,7 @@ impl Tables {
     fn generate(rule: Rule) -> Self {
         let mut tables = Self {
             has_fouls: Colour::BOTH.map(|colour| rule.has_fouls(colour)),
-            shapes: table(0),
+            shapes: table(ShapePair::default()),
             gains: [table(Steps::default()), table(Steps::default())],
             spoilers: [table(Steps::default()), table(Steps::default())],
             threats: [table(Threat::None), table(Threat::None)],
@@ -56,7 +44,7 @@ impl Tables {
                 let own =
                     Code { behind: seen[code.behind.index()], ahead: seen[code.ahead.index()] };
                 let shape = classifier.shape(own);
-                tables.shapes[code.index()] |= (shape as u8) << (4 * colour as usize);
+                tables.shapes[code.index()].set(colour, shape);
                 if shape >= Shape::ClosedThree {
                     tables.gains[colour][code.index()] = classifier.gains(own);
                     tables.spoilers[colour][code.index()] = classifier.spoilers(own);
@@ -72,19 +60,26 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(super) fn shape_table(&self) -> ShapeTable<'_> {
-        ShapeTable(&self.shapes)
+    pub(super) fn shape_table(&self) -> &[ShapePair; Code::SPACE] {
+        &self.shapes
     }
 
     pub fn shape(&self, code: Code, colour: Colour) -> Shape {
-        Shape::from_bits((self.shapes[code.index()] >> (4 * colour as usize)).into())
+        self.shapes[code.index()].get(colour)
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(super) fn shape_pairs(&self, board: &Board, point: Point) -> [ShapePair; 4] {
+        let mut pairs = [ShapePair::default(); 4];
+        for direction in Direction::ALL {
+            pairs[direction as usize] =
+                self.shapes[Code::of(board.window(point, direction)).index()];
+        }
+        pairs
+    }
+
     pub fn shapes(&self, board: &Board, point: Point, colour: Colour) -> Shapes {
-        Shapes(Direction::ALL.into_iter().rev().fold(0, |bits, direction| {
-            bits << 4 | self.shape(Code::of(board.window(point, direction)), colour) as u16
-        }))
+        Shapes::of(self.shape_pairs(board, point), colour)
     }
 
     #[inline(always)]

@@ -91,7 +91,7 @@ impl<V: Variant> Vcf<'_, V> {
                 return None;
             }
             self.budget -= 1;
-            self.position.make(first);
+            self.position.make_forcing(first);
             let plies = self.defend(first);
             self.position.undo();
             if let Some(plies) = plies {
@@ -110,7 +110,7 @@ impl<V: Variant> Vcf<'_, V> {
                 self.zone = None;
                 continue;
             }
-            self.position.make(block);
+            self.position.make_forcing(block);
             let win = self.attack(Some(four));
             self.position.undo();
             longest = longest.max(win?.plies + 1);

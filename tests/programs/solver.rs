@@ -9,10 +9,11 @@ use crate::{assert_refused, command, run};
 
 /// Black's only VCF starts with the four-three on h8.
 const BLACK: &str = "e8 f8 g8 h6 h7";
-const WHITE: &str = "d8";
+const WHITE: &str = "d8 h10";
 
 fn solve(arguments: &str) -> Value {
-    let arguments = format!("solve --json --rule renju --black '{BLACK}' --white '{WHITE}' {arguments}");
+    let arguments =
+        format!("solve --json --rule renju --black '{BLACK}' --white '{WHITE}' {arguments}");
     serde_json::from_str(&run(tempdir().unwrap().path(), &arguments)).unwrap()
 }
 
@@ -27,9 +28,17 @@ fn the_three_verdicts() {
 
 #[test]
 fn the_plain_output_numbers_and_names_the_moves() {
-    let text = run(tempdir().unwrap().path(), "solve --mode vcf e8 d8 f8 a1 g8 a3 h6 o1 h7 o3");
-    assert!(text.contains(" 8  .  .  .  O  X  X  X  1  2  .") && text.contains("  1. Black h8   four-three"), "{text}");
-    assert!(text.contains("  2. White i8   block\n  3. Black h5   open four") && text.contains("Black wins by VCF."), "{text}");
+    let text = run(tempdir().unwrap().path(), "solve --mode vcf e8 d8 f8 a1 g8 a3 h6 o1 h7 h10");
+    assert!(
+        text.contains(" 8  .  .  .  O  X  X  X  1  2  .")
+            && text.contains("  1. Black h8   four-three"),
+        "{text}"
+    );
+    assert!(
+        text.contains("  2. White i8   block\n  3. Black h5   open four")
+            && text.contains("Black wins by VCF."),
+        "{text}"
+    );
 }
 
 #[test]
@@ -38,8 +47,8 @@ fn all_wins_and_all_defences_are_listed() {
     assert_eq!(all["wins"], json!([{ "move": "h8", "line": ["i8", "h5"] }]));
     let defend = solve("--side white --mode vcf --defend");
     assert_eq!(defend["threat"]["verdict"], "win");
-    assert_eq!(defend["defences"], json!(["h5", "h8", "i8", "h9"]));
-    assert_eq!(defend["refuted"].as_array().unwrap().len(), 225 - 6 - 4);
+    assert_eq!(defend["defences"], json!(["h4", "h5", "h8", "i8", "h9"]));
+    assert_eq!(defend["refuted"].as_array().unwrap().len(), 225 - 7 - 5);
 }
 
 #[test]
@@ -47,17 +56,25 @@ fn a_proof_is_written_checked_and_caught_when_changed() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
     for name in ["proof", "proof.sgf"] {
-        run(folder, &format!("solve --side black --mode vcf --black '{BLACK}' --white {WHITE} --proof {name}"));
+        run(
+            folder,
+            &format!(
+                "solve --side black --mode vcf --black '{BLACK}' --white '{WHITE}' --proof {name}"
+            ),
+        );
     }
     assert!(run(folder, "verify proof").starts_with("The proof holds: Black wins in freestyle."));
     let sgf = fs::read_to_string(folder.join("proof.sgf")).unwrap();
-    assert!(sgf.ends_with("AW[dh]PL[B]\n;B[hh];W[ih]\n;B[hk])\n"), "{sgf}");
+    assert!(sgf.ends_with("AW[dh][hf]PL[B]\n;B[hh];W[ih]\n;B[hk])\n"), "{sgf}");
     assert_refused(folder, "verify proof.sgf", "not a Kagetsu proof");
 
     let proof = fs::read_to_string(folder.join("proof")).unwrap();
     fs::write(folder.join("proof"), proof.replace("\"i8\"", "\"j8\"")).unwrap();
     let output = command(folder, "verify proof").output().unwrap();
-    assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b"The proof fails: after h8: the defence i8 is not met.\n"[..]));
+    assert_eq!(
+        (output.status.code(), &output.stdout[..]),
+        (Some(1), &b"The proof fails: after h8: the defence i8 is not met.\n"[..])
+    );
     fs::write(folder.join("proof"), proof.replace("\"version\":1", "\"version\":2")).unwrap();
     assert_refused(folder, "verify proof", "has format 2");
 }
@@ -65,13 +82,22 @@ fn a_proof_is_written_checked_and_caught_when_changed() {
 #[test]
 fn a_batch_names_its_bad_rows_and_solves_the_others() {
     let folder = tempdir().unwrap();
-    let table = format!("Problems\r\nID\tKind\tSide\tBlack\tWhite\r\n\r\n\"a\tvcf\tb\t{BLACK}\t{WHITE}\r\n\r\nb\tvcf\tb\th8\th8\r\nc\tVCT\tWhite\th8\t\r\n");
+    let table = format!(
+        "Problems\r\nID\tKind\tSide\tBlack\tWhite\r\n\r\n\"a\tvcf\tb\t{BLACK}\t{WHITE}\r\n\r\nb\tvcf\tb\th8\th8\r\nc\tVCT\tWhite\th8\t\r\n"
+    );
     for table in [table.clone(), table.replace('\t', ";").replace("\"a", "\"\"\"a\"")] {
         fs::write(folder.path().join("table"), table).unwrap();
-        let output = command(folder.path(), "solve --batch table --verify --json").output().unwrap();
-        assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"table: line 6: h8 is occupied\n"[..]));
-        let rows = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().map(Result::unwrap);
-        let rows: Value = rows.map(|row| json!([row["id"], row["verdict"], row["verified"]])).collect();
+        let output =
+            command(folder.path(), "solve --batch table --verify --json").output().unwrap();
+        assert_eq!(
+            (output.status.code(), &output.stderr[..]),
+            (Some(1), &b"table: line 6: h8 is occupied\n"[..])
+        );
+        let rows = serde_json::Deserializer::from_slice(&output.stdout)
+            .into_iter::<Value>()
+            .map(Result::unwrap);
+        let rows: Value =
+            rows.map(|row| json!([row["id"], row["verdict"], row["verified"]])).collect();
         assert_eq!(rows, json!([["\"a", "win", true], ["c", "no-win", null]]));
     }
 }

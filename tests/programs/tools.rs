@@ -79,7 +79,10 @@ fn self_play_survives_a_kill_and_trains_a_network_that_plays() {
 #[test]
 fn tuning_prints_an_engine_that_a_match_takes() {
     let folder = tempdir().unwrap();
-    let tuned = run(folder.path(), "tune --pairs 101 --depth 2 --draw-after 30 --rate 1 --freeze aspiration");
+    let tuned = run(
+        folder.path(),
+        "tune --pairs 101 --depth 2 --draw-after 30 --rate 1 --freeze aspiration",
+    );
     let untuned = run(folder.path(), "tune --pairs 0 --nodes 200");
     assert_ne!(tuned, untuned);
     assert_eq!(tuned.split(',').next(), untuned.split(',').next());

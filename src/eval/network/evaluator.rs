@@ -11,6 +11,7 @@ use super::model::Model;
 use super::simd::{Bytes, Kernels, Words};
 use crate::board::{Board, Cell, Direction, Grid, Point, REACH, Size};
 use crate::eval::{BIT, Candidate, Evaluator, Score};
+use crate::list::List;
 use crate::prefetch::prefetch;
 use crate::rules::{Rule, Variant};
 use crate::threats::Position;
@@ -43,8 +44,9 @@ impl Rows {
     }
 
     #[inline(always)]
-    fn along(self, direction: Direction) -> usize {
-        (self.0 >> (16 * direction as usize) & 0xffff) as usize
+    fn in_table(self, table: &[Bytes]) -> [&Bytes; 4] {
+        let row = |direction: u32| &table[(self.0 >> (16 * direction) & 0xffff) as usize];
+        [row(0), row(1), row(2), row(3)]
     }
 }
 
@@ -69,6 +71,8 @@ pub struct NetworkEvaluator<K> {
     /// The earlier rows and channels of the points that later frames changed.
     journal: Vec<Change>,
     old_channels: Vec<Bytes>,
+    /// Those of the move in hand.
+    changes: List<Change, { CHANGES_PER_MOVE.next_power_of_two() }>,
 }
 
 impl<K: Kernels> NetworkEvaluator<K> {
@@ -82,6 +86,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
             tile_of: Grid::filled(0),
             tile_count: 0,
             tiles: Vec::new(),
+            changes: List::new(Change { point: Point::NOWHERE, rows: Rows(0) }),
             frames: Vec::with_capacity(PLIES + 1),
             journal: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
             old_channels: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
@@ -133,9 +138,9 @@ impl<K: Kernels> NetworkEvaluator<K> {
     /// Finds all the rows that change before it sums any, so that their cache misses overlap.
     #[inline(always)]
     fn refresh_around(&mut self, board: &Board, point: Point) {
-        let mut changes =
-            [Change { point, rows: self.rows[point] }; CHANGES_PER_MOVE.next_power_of_two()];
-        let mut count = 1;
+        let changes = &mut self.changes;
+        changes.clear();
+        changes.push_if(Change { point, rows: self.rows[point] }, true);
         let (features, table) = (self.features, &self.model.rows[..]);
         self.rows[point] = rows_at(features, board, point);
         for direction in Direction::ALL {
@@ -145,30 +150,16 @@ impl<K: Kernels> NetworkEvaluator<K> {
                 let (row, rows) = (features.row(window, direction), self.rows[point]);
                 prefetch(table.as_ptr().wrapping_add(row.into()));
                 self.rows[point] = rows.with(direction, row);
-                changes[count % changes.len()] = Change { point, rows };
-                count +=
-                    usize::from((self.rows[point] != rows) & (window.centre() != Cell::Neutral));
+                let differs = (self.rows[point] != rows) & (window.centre() != Cell::Neutral);
+                changes.push_if(Change { point, rows }, differs);
             }
         }
-        let changes = &changes[..count];
         self.journal.extend_from_slice(changes);
         self.old_channels.extend(changes.iter().map(|change| self.channels[change.point]));
-        self.refresh(changes.iter().map(|change| change.point));
-    }
-
-    #[inline(always)]
-    fn refresh(&mut self, points: impl Iterator<Item = Point>) {
         let first_tile = self.tiles.len() - self.tile_count;
-        let (table, tiles) = (&self.model.rows[..], &mut self.tiles[first_tile..]);
-        for point in points {
-            let [row, column, diagonal, antidiagonal] = Direction::ALL;
-            let at = |direction| &table[self.rows[point].along(direction)];
-            let rows = [at(row), at(column), at(diagonal), at(antidiagonal)];
-            self.kernels.refresh(
-                rows,
-                &mut self.channels[point],
-                &mut tiles[usize::from(self.tile_of[point])],
-            );
+        for &Change { point, .. } in changes.iter() {
+            let tile = &mut self.tiles[first_tile + usize::from(self.tile_of[point])];
+            self.kernels.refresh(self.rows[point].in_table(table), &mut self.channels[point], tile);
         }
     }
 
@@ -220,8 +211,10 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
                 for point in size.points() {
                     self.tile_of[point] = tile_of(size, point) as u8;
                     self.rows[point] = rows_at(self.features, board, point);
+                    let (rows, tile) =
+                        (self.rows[point].in_table(&self.model.rows), tile_of(size, point));
+                    self.kernels.refresh(rows, &mut self.channels[point], &mut self.tiles[tile]);
                 }
-                self.refresh(size.points());
             },
         );
         self.push_frame(position);

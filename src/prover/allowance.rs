@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use crate::search::Stop;
+use crate::stop::Stop;
 
 /// Nodes between two looks at the clock.
 const POLL_INTERVAL: u64 = 512;

@@ -1,16 +1,14 @@
 //! The complete search for a victory by continuous fours.
 
-use arrayvec::ArrayVec;
-
 use super::allowance::{Allowance, Spent};
 use super::memory::{Memory, Remembered};
-use crate::board::{Point, Size};
+use crate::board::Point;
 use crate::rules::Variant;
 use crate::threats::{Position, Threat, Win};
 
-/// How many fours a line may hold that are bare, or far from the one before, in each pass. Nearly
-/// all wins need few, whereas n unrelated fours make 2^n positions.
-const DETOURS: [u16; 5] = [0, 1, 3, 7, EXHAUSTED];
+/// A line's credit in each pass. A four that builds nothing costs 1, and one far from the last 2.
+/// Nearly all wins need few of those, whereas n unrelated fours make 2^n positions.
+const DETOURS: [u16; 5] = [0, 2, 5, 11, EXHAUSTED];
 /// A credit that never runs out, and the mark of a position that has no VCF at all.
 const EXHAUSTED: u16 = u16::MAX;
 
@@ -26,6 +24,12 @@ impl Remembered for Failure {
     }
 }
 
+impl Remembered for Win {
+    fn worth(&self) -> u32 {
+        self.plies as u32
+    }
+}
+
 /// What uses up a line's credit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cost {
@@ -33,8 +37,21 @@ enum Cost {
     Fours,
 }
 
+/// A four that is still to be tried.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Pending {
+    /// The credit that it leaves.
+    rest: u16,
+    promise: u8,
+    point: Point,
+}
+
 pub struct Fours {
+    /// Those of each position on the current line.
+    pending: Vec<Pending>,
     failures: Memory<Failure>,
+    /// Spelling out a win follows these. To find one again from its middle can take far longer.
+    wins: Memory<Win>,
     cost: Cost,
     /// How often a line was cut off for want of credit. If that stays the same, a failure is final.
     cuts: u64,
@@ -42,7 +59,13 @@ pub struct Fours {
 
 impl Fours {
     pub fn new(bytes: usize) -> Self {
-        Self { failures: Memory::new(bytes, 0), cost: Cost::Detours, cuts: 0 }
+        Self {
+            pending: Vec::new(),
+            failures: Memory::new(bytes / 16 * 15, 0),
+            wins: Memory::new(bytes / 16, 0),
+            cost: Cost::Detours,
+            cuts: 0,
+        }
     }
 
     /// A VCF for the side to move; `None` means that there is none.
@@ -94,6 +117,10 @@ impl Fours {
     ) -> Result<Option<Win>, Spent> {
         if std::mem::replace(&mut self.cost, cost) != cost {
             self.failures.retain(|_, failure| failure.credit == EXHAUSTED);
+            self.wins.retain(|_, _| false);
+        }
+        if let Some(&win) = self.wins.get(position.hash()) {
+            return Ok(Some(win));
         }
         for credit in credits {
             let cuts = self.cuts;
@@ -125,25 +152,26 @@ impl Fours {
         }
         allowance.check(position.moves_made())?;
         let (cuts, nodes) = (self.cuts, position.moves_made());
-        for (cost, first) in self.ordered(position, previous) {
-            let Some(rest) = credit.checked_sub(cost.into()) else {
-                self.cuts += 1;
-                break;
-            };
-            let rest = if credit == EXHAUSTED { credit } else { rest };
-            // Most fours lead to a known position, which is seen without making the two moves.
-            let is_known =
-                position.hash_after_block(first).is_some_and(|hash| self.has_failed(hash, rest));
-            if is_known || position.is_foul(first) {
+        let start = self.pending.len();
+        self.push_fours(position, previous, credit);
+        // The cheapest and best come off the stack first.
+        self.pending[start..].sort_unstable();
+        while self.pending.len() > start
+            && let Some(Pending { rest, point: first, .. }) = self.pending.pop()
+        {
+            if position.is_foul(first) {
                 continue;
             }
-            position.make(first);
+            position.make_forcing(first);
             let plies = Self::after_blocks(position, |position| {
                 self.attack(position, allowance, Some(first), rest)
             });
             position.undo();
             if let Some(plies) = plies? {
-                return Ok(Some(Win { first, plies: plies + 1 }));
+                self.pending.truncate(start);
+                let win = Win { first, plies: plies + 1 };
+                self.wins.insert(position.hash(), win);
+                return Ok(Some(win));
             }
         }
         let worth = (position.moves_made() - nodes + 1).ilog2() as u8;
@@ -158,31 +186,44 @@ impl Fours {
         failure.is_some()
     }
 
-    /// The fours that do not ignore an enemy four, each with its cost, the cheapest and best first.
-    fn ordered<V: Variant>(
-        &self,
+    /// Stacks the fours that are within `credit`, do not ignore an enemy four, and may be new.
+    fn push_fours<V: Variant>(
+        &mut self,
         position: &Position<V>,
         previous: Option<Point>,
-    ) -> ArrayVec<(u8, Point), { Size::MAX_AREA }> {
+        credit: u16,
+    ) {
         let (side, is_forced) = (position.side(), position.faces_five());
         let mut points = position.fours(side);
         if is_forced {
             points &= position.blocks();
         }
-        let cost = |point: Point| match (self.cost, position.threat(point, side)) {
-            (Cost::Fours, _) => 1,
-            (_, threat) if is_forced || threat >= Threat::FourThree => 0,
-            (_, threat) => {
-                let is_far = previous.is_some_and(|previous| !previous.shares_line_with(point));
-                u8::from(is_far) + u8::from(threat == Threat::Four && !position.may_trap())
+        for point in points {
+            let threat = position.threat(point, side);
+            let cost = match self.cost {
+                _ if credit == EXHAUSTED => 0,
+                Cost::Fours => 1,
+                Cost::Detours if is_forced || threat >= Threat::FourThree => 0,
+                Cost::Detours => {
+                    let is_far = previous.is_some_and(|previous| !previous.shares_line_with(point));
+                    2 * u16::from(is_far)
+                        + u16::from(threat == Threat::Four && !position.may_trap())
+                }
+            };
+            let Some(rest) = credit.checked_sub(cost) else {
+                self.cuts += 1;
+                continue;
+            };
+            // Most fours lead to a known position, which is seen without making the two moves.
+            if !position.hash_after_block(point).is_some_and(|hash| self.has_failed(hash, rest)) {
+                let is_near = previous.is_some_and(|previous| previous.shares_line_with(point));
+                self.pending.push(Pending {
+                    rest,
+                    promise: threat as u8 + 2 * u8::from(is_near),
+                    point,
+                });
             }
-        };
-        let mut fours: ArrayVec<_, _> =
-            points.into_iter().map(|point| (cost(point), point)).collect();
-        fours.sort_unstable_by_key(|&(cost, point)| {
-            (cost, std::cmp::Reverse(position.threat(point, side)), point)
-        });
-        fours
+        }
     }
 
     /// The plies to the five, if `attack` wins after every block of a four.
@@ -193,7 +234,7 @@ impl Fours {
         let mut longest = 2;
         for block in position.blocks() {
             if !position.is_foul(block) {
-                position.make(block);
+                position.make_forcing(block);
                 let win = attack(position);
                 position.undo();
                 let Some(win) = win? else { return Ok(None) };

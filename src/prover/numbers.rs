@@ -7,9 +7,11 @@ use super::moves::Expansion;
 use crate::board::{Colour, Point};
 use crate::eval::Evaluator;
 use crate::rules::Variant;
-use crate::threats::Position;
+use crate::threats::{Position, Threat, Win};
 
 const INFINITE: u32 = u32::MAX;
+/// What the open positions own, on average.
+const CHILDREN_BYTES: usize = 100;
 
 /// The estimated work to show that the side to move gets its way, and that it does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,8 @@ pub struct Entry {
     numbers: Numbers,
     /// The move that succeeds, or else the one that took the most work to refute.
     pub best: Option<Point>,
+    /// If the attacker wins, the most plies that the five can take.
+    plies: u16,
     nodes: u32,
     /// Empty once the position is settled.
     children: Vec<Child>,
@@ -58,46 +62,73 @@ impl Remembered for Entry {
     }
 }
 
-pub struct Prover<V, E> {
-    pub position: Position<V>,
-    pub evaluator: E,
+/// What has been learnt about positions of one rule and size, for either attacker.
+pub struct Knowledge {
+    pub fours: Fours,
+    table: Memory<Entry>,
+}
+
+impl Knowledge {
+    pub fn for_fours(bytes: usize) -> Self {
+        Self { fours: Fours::new(bytes), table: Memory::new(0, CHILDREN_BYTES) }
+    }
+
+    pub fn for_threats(bytes: usize) -> Self {
+        Self { fours: Fours::new(bytes / 8), table: Memory::new(bytes / 8 * 7, CHILDREN_BYTES) }
+    }
+}
+
+pub struct Prover<'a, V, E> {
+    pub position: &'a mut Position<V>,
+    pub evaluator: &'a mut E,
+    pub knowledge: &'a mut Knowledge,
     pub attacker: Colour,
     pub allowance: Allowance,
-    pub fours: Fours,
-    pub table: Memory<Entry>,
     /// Whether every threat is tried. Until then, a failure only means that the likely ones fail.
     pub is_thorough: bool,
     /// Threads differ in this, and so in the order of their searches.
     pub temperament: usize,
 }
 
-impl<V: Variant, E: Evaluator> Prover<V, E> {
+impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
     /// Whether the attacker wins by threats, whoever is to move.
     pub fn wins_by_threats(&mut self) -> Result<bool, Spent> {
-        for is_thorough in [false, true] {
-            self.is_thorough = is_thorough;
-            let numbers = self.develop(Numbers { success: INFINITE, failure: INFINITE })?;
-            if (numbers.success == 0) == (self.position.side() == self.attacker) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        Ok(self.wins_in_pass(false)? || self.wins_in_pass(true)?)
     }
 
-    /// The two passes keep separate entries, but for the attacker's wins, which hold in both.
-    fn key(&self, hash: u64) -> u64 {
-        if self.is_thorough { hash.rotate_left(1) } else { hash }
+    /// A win of the attacker, who is to move, if the likely threats give one within the allowance.
+    pub fn likely_win(&mut self) -> Option<Win> {
+        self.wins_in_pass(false).ok()?;
+        let entry = self.proven(self.position.hash(), self.attacker)?;
+        Some(Win { first: entry.best?, plies: entry.plies.into() })
+    }
+
+    fn wins_in_pass(&mut self, is_thorough: bool) -> Result<bool, Spent> {
+        self.is_thorough = is_thorough;
+        let numbers = self.develop(Numbers { success: INFINITE, failure: INFINITE })?;
+        Ok(numbers == self.won(self.position.side()))
+    }
+
+    /// The numbers of a position that the attacker wins, with `side` to move.
+    fn won(&self, side: Colour) -> Numbers {
+        if side == self.attacker { Numbers::SUCCESS } else { Numbers::FAILURE }
+    }
+
+    /// Each attacker and each pass keeps its own entries. Wins hold in both passes, and are kept
+    /// with the first.
+    fn key(&self, hash: u64, is_thorough: bool) -> u64 {
+        hash.rotate_left(2 * self.attacker as u32 + u32::from(is_thorough))
     }
 
     /// The entry of a position that the attacker is known to win.
     pub fn proven(&self, hash: u64, side: Colour) -> Option<&Entry> {
-        let won = if side == self.attacker { Numbers::SUCCESS } else { Numbers::FAILURE };
-        self.table.get(hash).filter(|entry| entry.numbers == won)
+        let entry = self.knowledge.table.get(self.key(hash, false));
+        entry.filter(|entry| entry.numbers == self.won(side))
     }
 
     fn known(&self, hash: u64, side: Colour) -> Option<&Entry> {
         let proven = self.is_thorough.then(|| self.proven(hash, side)).flatten();
-        proven.or_else(|| self.table.get(self.key(hash)))
+        proven.or_else(|| self.knowledge.table.get(self.key(hash, self.is_thorough)))
     }
 
     /// Works on the position until one of its numbers reaches its limit.
@@ -108,7 +139,7 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
             return Ok(entry.numbers);
         }
         self.allowance.check(nodes)?;
-        let mut entry = match self.table.remove(self.key(hash)) {
+        let mut entry = match self.knowledge.table.remove(self.key(hash, self.is_thorough)) {
             Some(entry) => entry,
             None => self.new_entry()?,
         };
@@ -122,19 +153,22 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
         if numbers.is_settled() {
             entry.children = Vec::new();
         }
-        let is_won = numbers.is_settled() && (numbers.success == 0) == (side == self.attacker);
-        self.table.insert(if is_won { hash } else { self.key(hash) }, entry);
+        let key = self.key(hash, self.is_thorough && numbers != self.won(side));
+        self.knowledge.table.insert(key, entry);
         Ok(numbers)
     }
 
     fn new_entry(&mut self) -> Result<Entry, Spent> {
         let open = Numbers { success: 1, failure: 1 };
-        let (numbers, best, children) = match self.expand()? {
-            Expansion::Success(best) => (Numbers::SUCCESS, best, Vec::new()),
-            Expansion::Failure => (Numbers::FAILURE, None, Vec::new()),
-            Expansion::Open(children) => (open, None, children),
+        let (numbers, best, plies, children) = match self.expand()? {
+            Expansion::Win(Win { first, plies }) => {
+                (Numbers::SUCCESS, Some(first), plies, Vec::new())
+            }
+            Expansion::Escape => (Numbers::SUCCESS, None, 0, Vec::new()),
+            Expansion::Loss => (Numbers::FAILURE, None, 2, Vec::new()),
+            Expansion::Open { children, others_lose_in } => (open, None, others_lose_in, children),
         };
-        Ok(Entry { numbers, best, nodes: 0, children })
+        Ok(Entry { numbers, best, plies: plies as u16, nodes: 0, children })
     }
 
     fn develop_children(&mut self, entry: &mut Entry, limits: Numbers) -> Result<(), Spent> {
@@ -143,6 +177,9 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
         for child in entry.children.iter_mut().filter(|child| !child.numbers.is_settled()) {
             if let Some(known) = self.known(self.position.hash_after(child.point), opponent) {
                 child.numbers = flipped(known.numbers);
+                if known.numbers == self.won(opponent) {
+                    entry.plies = entry.plies.max(known.plies + 1);
+                }
             }
         }
         loop {
@@ -171,6 +208,10 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
             let result = self.develop(flipped(child_limits));
             self.position.undo();
             child.numbers = flipped(result?);
+            if child.numbers == flipped(self.won(opponent)) {
+                let proven = self.proven(self.position.hash_after(child.point), opponent);
+                entry.plies = entry.plies.max(proven.expect("it was stored last").plies + 1);
+            }
         }
     }
 
@@ -179,8 +220,7 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
         let nodes =
             |point| self.known(position.hash_after(point), opponent).map_or(0, |entry| entry.nodes);
         // Fours that only put off the end would make a line long and tell nothing.
-        let is_four =
-            |point| position.threat(point, position.side()) >= crate::threats::Threat::Four;
+        let is_four = |point| position.threat(point, position.side()) >= Threat::Four;
         children
             .iter()
             .map(|child| child.point)

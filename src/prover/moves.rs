@@ -2,53 +2,60 @@
 
 use super::allowance::Spent;
 use super::numbers::{Child, Numbers, Prover};
-use crate::board::{Bitboard, Point};
+use crate::board::{Bitboard, Colour, Point};
 use crate::eval::{BIT, Candidate, Evaluator, Score};
 use crate::rules::Variant;
-use crate::threats::{Forced, Shape, Threat, find_vcf, vcf_threat};
+use crate::threats::{Forced, Replies, Shape, Threat, Win, find_vcf, vcf_threat};
 
 /// The fours that each quick look for a VCF may try.
-const VCF_BUDGET: i32 = 40;
+const VCF_BUDGET: i32 = 80;
 /// The numbers of a position of which nothing is known.
 const UNIT: f32 = 16.0;
 /// Until the search is thorough, the attacker tries only so many moves.
-const LIKELY_ATTACKS: usize = 24;
+const LIKELY_ATTACKS: usize = 18;
+/// The value, as a logit, at which an attack is as likely to be proven as refuted.
+const WINNING_VALUE: f32 = 4.0;
 /// How strongly each thread follows the policy, and how strongly the value.
 const TEMPERAMENTS: [(f32, f32); 4] = [(0.7, 0.7), (0.4, 0.2), (1.0, 1.0), (0.7, 0.0)];
 
 /// What a first look at a position finds, for the side to move.
 pub enum Expansion {
-    /// With the winning move, if that side is the attacker.
-    Success(Option<Point>),
-    Failure,
-    Open(Vec<Child>),
+    Win(Win),
+    /// The defender has nothing to fear.
+    Escape,
+    /// The opponent's five cannot be stopped.
+    Loss,
+    Open {
+        children: Vec<Child>,
+        others_lose_in: usize,
+    },
 }
 
-impl<V: Variant, E: Evaluator> Prover<V, E> {
+impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
     pub(super) fn expand(&mut self) -> Result<Expansion, Spent> {
         let is_attacker = self.position.side() == self.attacker;
         match self.position.forced_result() {
-            Some(Forced::Win { first, .. }) => return Ok(Expansion::Success(Some(first))),
-            Some(Forced::Loss) => return Ok(Expansion::Failure),
+            Some(Forced::Win { first, plies }) => return Ok(Expansion::Win(Win { first, plies })),
+            Some(Forced::Loss) => return Ok(Expansion::Loss),
             None => {}
         }
-        let points = match self.position.faces_five() {
-            true => self.position.blocks(),
-            false if is_attacker => match find_vcf(&mut self.position, VCF_BUDGET) {
-                Some(win) => return Ok(Expansion::Success(Some(win.first))),
-                None => self.attacks(),
+        let Replies { points, others_lose_in } = match self.position.faces_five() {
+            true => Replies { points: self.position.blocks(), others_lose_in: 2 },
+            false if is_attacker => match find_vcf(self.position, VCF_BUDGET) {
+                Some(win) => return Ok(Expansion::Win(win)),
+                None => Replies { points: self.attacks(), others_lose_in: 0 },
             },
             false => match self.defences()? {
-                Some(points) => points,
-                None => return Ok(Expansion::Success(None)),
+                Some(replies) => replies,
+                None => return Ok(Expansion::Escape),
             },
         };
-        Ok(Expansion::Open(self.children(points, is_attacker)))
+        Ok(Expansion::Open { children: self.children(points, is_attacker), others_lose_in })
     }
 
     /// The moves that may be threats. Which of them are is found when they are tried.
     fn attacks(&mut self) -> Bitboard {
-        let (position, side) = (&self.position, self.attacker);
+        let (position, side) = (&*self.position, self.attacker);
         if let Some(replies) = position.replies() {
             return replies.points;
         }
@@ -63,42 +70,44 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
     }
 
     /// The moves that may stop the attacker's VCF; `None` if the defender has nothing to fear.
-    pub(super) fn threat_zone(&mut self) -> Result<Option<Bitboard>, Spent> {
+    pub fn threat_zone(&mut self) -> Result<Option<Replies>, Spent> {
         if let Some(replies) =
-            self.position.replies().or_else(|| vcf_threat(&mut self.position, VCF_BUDGET))
+            self.position.replies().or_else(|| vcf_threat(self.position, VCF_BUDGET))
         {
-            return Ok(Some(replies.points));
+            return Ok(Some(replies));
         }
         self.position.pass();
         let threat = match self.is_thorough {
-            true => self.fours.find(&mut self.position, &mut self.allowance),
+            true => self.knowledge.fours.find(self.position, &mut self.allowance),
             // The quick search finds no zone for a VCF that hangs on a foul.
-            false if V::has_fouls(crate::board::Colour::Black) => {
-                self.fours.glance(&mut self.position, &mut self.allowance)
+            false if V::has_fouls(Colour::Black) => {
+                self.knowledge.fours.glance(self.position, &mut self.allowance)
             }
             false => Ok(None),
         };
         self.position.undo();
-        Ok(threat?.map(|_| self.position.empty()))
+        Ok(threat?
+            .map(|win| Replies { points: self.position.empty(), others_lose_in: win.plies + 1 }))
     }
 
     /// The defences that do not lose to a plain VCF; `None` if the attack has come to an end.
-    fn defences(&mut self) -> Result<Option<Bitboard>, Spent> {
-        let Some(mut points) = self.threat_zone()? else { return Ok(None) };
-        if find_vcf(&mut self.position, VCF_BUDGET).is_some() {
+    fn defences(&mut self) -> Result<Option<Replies>, Spent> {
+        let Some(mut replies) = self.threat_zone()? else { return Ok(None) };
+        if find_vcf(self.position, VCF_BUDGET).is_some() {
             return Ok(None);
         }
         let side = self.position.side();
-        for point in points {
+        for point in replies.points {
             if self.position.threat(point, side) < Threat::Four {
                 self.position.make(point);
-                if find_vcf(&mut self.position, VCF_BUDGET).is_some() {
-                    points.toggle(point);
+                if let Some(win) = find_vcf(self.position, VCF_BUDGET) {
+                    replies.points.toggle(point);
+                    replies.others_lose_in = replies.others_lose_in.max(win.plies + 1);
                 }
                 self.position.undo();
             }
         }
-        Ok(Some(points))
+        Ok(Some(replies))
     }
 
     fn children(&mut self, points: Bitboard, is_attacker: bool) -> Vec<Child> {
@@ -108,11 +117,11 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
         // The odds against the attacker.
         let mut odds = 1.0;
         if !self.position.faces_five() && !candidates.is_empty() {
-            self.evaluator.policy(&self.position, &mut candidates);
+            self.evaluator.policy(self.position, &mut candidates);
             let value =
-                (self.evaluator.value(&self.position) - Score::DRAW) as f32 / Score::SCALE as f32;
+                (self.evaluator.value(self.position) - Score::DRAW) as f32 / Score::SCALE as f32;
             odds = (value_power
-                * (1.0 - if is_attacker { value } else { -value }).clamp(-4.0, 4.0))
+                * (WINNING_VALUE - if is_attacker { value } else { -value }).clamp(-4.0, 4.0))
             .exp();
         }
         candidates.sort_unstable_by_key(|candidate| (-candidate.logit, candidate.point));
@@ -124,7 +133,9 @@ impl<V: Variant, E: Evaluator> Prover<V, E> {
         let child = |&Candidate { point, logit }: &Candidate| {
             let rarity = (policy_power * f32::from(best - logit) / BIT as f32).min(10.0).exp2();
             let (toll, success, failure) = match is_attacker {
-                true => (UNIT * (rarity - 0.75), to_prove, to_refute / rarity),
+                true => {
+                    (3.0 * UNIT * (rarity - 0.75), to_prove * rarity.sqrt(), to_refute / rarity)
+                }
                 false => (0.0, to_refute * rarity, to_prove / rarity.sqrt()),
             };
             Child {

@@ -1,0 +1,10 @@
+//! The searches for a win by fours (VCF) and by threats (VCT), which play and the solver share.
+
+mod allowance;
+mod fours;
+mod memory;
+mod moves;
+mod numbers;
+
+pub use allowance::{Allowance, Spent};
+pub use numbers::{Knowledge, Prover};
