@@ -1,9 +1,10 @@
-//! In JSON, points, sizes, rules and colours are the text that the command line takes for them.
+//! In JSON, points, sizes, rules and the like are the text that the command line takes for them.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::board::{Colour, Point, Size};
+use crate::procedure::{Action, Procedure};
 use crate::rules::Rule;
 
 macro_rules! as_text {
@@ -22,4 +23,4 @@ macro_rules! as_text {
     )+};
 }
 
-as_text!(Point, Size, Rule, Colour);
+as_text!(Point, Size, Rule, Colour, Procedure, Action);

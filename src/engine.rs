@@ -8,8 +8,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::board::Size;
 use crate::eval::network::Network;
 use crate::game::{Game, MoveError};
+use crate::level::Level;
 use crate::rules::{Rule, with_variant};
-use crate::search::{Analysis, Budget, Limits, Parameters, Searcher, Shared, Table, Worker};
+use crate::search::{
+    Analysis, Budget, Limits, Parameters, Progress, Searcher, Shared, Table, Worker,
+};
 
 /// How positions are judged.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +50,9 @@ pub struct Options {
     /// Forgo the vector instructions, to check that they change nothing.
     pub(crate) scalar: bool,
     pub(crate) parameters: Parameters,
+    pub(crate) level: Level,
+    /// Decides what a weak level overlooks.
+    pub(crate) seed: u64,
 }
 
 impl Options {
@@ -76,6 +82,8 @@ impl Default for Options {
             evaluation: Evaluation::default(),
             scalar: false,
             parameters: Parameters::default(),
+            level: Level::FULL,
+            seed: 0,
         }
     }
 }
@@ -138,13 +146,44 @@ impl Engine {
         limits: &Limits,
         mut progress: impl FnMut(&Analysis),
     ) -> Result<Analysis, MoveError> {
+        self.search_watched(game, limits, &mut |event| {
+            if let Progress::Iteration(analysis) = event {
+                progress(analysis);
+            }
+        })
+    }
+
+    pub(crate) fn search_watched(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Analysis, MoveError> {
         game.check_in_progress()?;
+        let (mut limits, mut parameters) = (limits.clone(), self.options.parameters.clone());
+        let Options { level, seed, .. } = self.options;
+        let Some(seen) = level.weaken(game, seed, &mut limits, &mut parameters) else {
+            return Ok(self.run(game, &limits, &parameters, progress));
+        };
+        // What holds on a board with overlooked stones is no proof, and is not announced.
+        let mut analysis = self.run(&seen, &limits, &parameters, &mut |_| {});
+        analysis.lines.iter_mut().for_each(|line| line.score = line.score.unproven());
+        Ok(analysis)
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        parameters: &Parameters,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Analysis {
         let budget = Budget::new(limits, game.size().area() - game.stone_count());
         self.prepare(game.rule(), game.size());
         self.table.begin_search();
         let shared = &Shared {
             table: &self.table,
-            parameters: &self.options.parameters,
+            parameters,
             limits,
             budget,
             prover_bytes: self.options.prover_bytes(),
@@ -154,7 +193,7 @@ impl Engine {
         let root = (game.board(), game.side_to_move());
         let (main, others) = self.searchers.split_first_mut().expect("there is a thread");
         let Some(pool) = &self.helpers else {
-            return Ok(main.think(shared, root, 0, &mut progress));
+            return main.think(shared, root, 0, progress);
         };
         let opinions = &Mutex::new(Vec::new());
         let first = pool.in_place_scope(|scope| {
@@ -164,12 +203,22 @@ impl Engine {
                     opinions.lock().push(opinion);
                 });
             }
-            let analysis = main.think(shared, root, 0, &mut progress);
+            let analysis = main.think(shared, root, 0, progress);
             shared.finished.store(true, Ordering::Relaxed);
             analysis
         });
         let best = opinions.lock().drain(..).fold(first, better_opinion);
-        Ok(Analysis { nodes: shared.nodes.load(Ordering::Relaxed), time: budget.elapsed(), ..best })
+        Analysis { nodes: shared.nodes.load(Ordering::Relaxed), time: budget.elapsed(), ..best }
+    }
+
+    pub(crate) fn set_level(&mut self, level: Level) {
+        self.options.level = level;
+    }
+
+    /// The hash table, as a search of this game would find it.
+    pub(crate) fn table(&mut self, rule: Rule, size: Size) -> &mut Table {
+        self.prepare(rule, size);
+        &mut self.table
     }
 
     /// Builds what a search of this game needs, which the search would otherwise spend its time on.

@@ -190,6 +190,21 @@ impl Game {
         self.size().area() - self.empty_count
     }
 
+    pub(crate) fn stones(&self, colour: Colour) -> impl Iterator<Item = Point> + use<> {
+        self.board.points_holding(colour.into()).into_iter()
+    }
+
+    /// The points that are forbidden to the side to move.
+    pub(crate) fn fouls(&self) -> impl Iterator<Item = Point> {
+        self.size().points().filter(|&point| self.foul(point).is_some())
+    }
+
+    /// The empty points that are not forbidden to the side to move.
+    pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Point> {
+        let empty = self.board.points_holding(Cell::Empty).into_iter();
+        empty.filter(|&point| self.foul(point).is_none())
+    }
+
     /// The most that `colour` could make with one stone.
     pub(crate) fn greatest_threat(&self, colour: Colour) -> Threat {
         let tables = Tables::of(self.rule);
@@ -201,7 +216,7 @@ impl Game {
         self.outcome.map_or(Ok(()), |outcome| Err(MoveError::GameOver(outcome)))
     }
 
-    fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
+    pub(crate) fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
         match self.board.cell(point) {
             Cell::Empty => Ok(()),
             _ if self.size().contains(point) => Err(MoveError::Occupied(point)),

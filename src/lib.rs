@@ -20,6 +20,7 @@ mod board;
 mod engine;
 mod eval;
 mod game;
+mod level;
 mod list;
 mod prefetch;
 mod prover;
@@ -29,20 +30,32 @@ mod stop;
 mod threats;
 
 #[cfg(feature = "cli")]
+mod agent;
+#[cfg(feature = "cli")]
 mod arena;
 #[cfg(feature = "cli")]
 mod as_text;
 #[cfg(feature = "cli")]
+mod book;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod drawing;
 #[cfg(feature = "cli")]
 mod files;
 #[cfg(feature = "cli")]
 mod opening;
 #[cfg(feature = "cli")]
+mod procedure;
+#[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]
-mod sgf;
+mod record;
+#[cfg(feature = "cli")]
+mod review;
+#[cfg(feature = "cli")]
+mod sealed;
 #[cfg(feature = "cli")]
 mod shard;
 #[cfg(feature = "cli")]

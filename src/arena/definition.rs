@@ -6,14 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Control, Sprt};
 use crate::board::Size;
+use crate::procedure::Procedure;
 use crate::rules::Rule;
-
-/// How a game begins, if not from a prepared opening.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Procedure {
-    Swap2,
-}
 
 /// What the referee of each game needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,8 +25,8 @@ pub struct Definition {
     /// As the command line gave them.
     pub engines: Vec<String>,
     pub names: Vec<String>,
-    /// Checksums of the files behind `net=`.
-    pub networks: Vec<Option<u32>>,
+    /// Checksums of the files behind `net=` and `book=`.
+    pub files: Vec<Option<u32>>,
     #[serde(flatten)]
     pub conditions: Conditions,
     pub control: Control,

@@ -5,9 +5,10 @@ use std::str::FromStr;
 
 use super::Control;
 use super::external::External;
-use super::internal::Internal;
+use super::internal::{Internal, Style};
 use super::player::Player;
 use super::process::Process;
+use crate::book::{Book, BookError};
 use crate::engine::{Evaluation, Options};
 use crate::eval::network::{Network, NetworkError};
 
@@ -23,13 +24,15 @@ pub enum EntrantError {
     Value { key: String, value: String, expected: String },
     #[error("{0}: {1}")]
     Network(String, NetworkError),
+    #[error("{0}: {1}")]
+    Book(String, BookError),
     #[error("it has no limit: give --turn, --match, --nodes or --depth")]
     NoLimit,
 }
 
 #[derive(Clone, Debug)]
 enum Kind {
-    Internal(Box<Options>),
+    Internal(Box<Style>),
     External(Vec<String>),
 }
 
@@ -51,7 +54,11 @@ impl Entrant {
     }
 
     pub fn internal(options: Options, control: Control) -> Self {
-        Self { name: "self".to_owned(), control, kind: Kind::Internal(Box::new(options)) }
+        Self {
+            name: "self".to_owned(),
+            control,
+            kind: Kind::Internal(Box::new(Style { options, ..Style::default() })),
+        }
     }
 
     fn program(text: &str, control: Control) -> Result<Self, EntrantError> {
@@ -76,6 +83,7 @@ impl Entrant {
         mut control: Control,
     ) -> Result<Self, EntrantError> {
         let (mut name, mut options) = (text.to_owned(), Options::default());
+        let (mut book, mut opens_at_random) = (None, false);
         for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
             let setting = Setting { key: key.trim(), value: value.trim() };
@@ -95,6 +103,21 @@ impl Entrant {
                     let failure = |error| EntrantError::Network(setting.value.to_owned(), error);
                     options.evaluation = Evaluation::Network(network.map_err(failure)?);
                 }
+                "book" => {
+                    let failure = |error| EntrantError::Book(setting.value.to_owned(), error);
+                    book = Some(Book::load(Path::new(setting.value)).map_err(failure)?.into());
+                }
+                "level" => {
+                    options.level = setting
+                        .value
+                        .parse()
+                        .map_err(|_| setting.expected("a number from 1 to 10"))?;
+                    control.nodes = control.nodes.or(options.level.nodes());
+                }
+                "opening" if ["random", "search"].contains(&setting.value) => {
+                    opens_at_random = setting.value == "random"
+                }
+                "opening" => return Err(setting.expected("search or random")),
                 "evaluation" if setting.value == "patterns" => {
                     options.evaluation = Evaluation::Patterns
                 }
@@ -109,19 +132,31 @@ impl Entrant {
                 }
             }
         }
-        Ok(Self { name, ..Self::internal(options, control) })
+        Ok(Self {
+            name,
+            control,
+            kind: Kind::Internal(Box::new(Style { options, book, opens_at_random })),
+        })
     }
 
-    /// The checksum of a network file that it plays with, which its name alone does not fix.
-    pub fn network_checksum(&self) -> Option<u32> {
-        let Kind::Internal(options) = &self.kind else { return None };
-        let Evaluation::Network(network) = &options.evaluation else { return None };
-        Some(network.weights().checksum())
+    /// A checksum of the files that it plays with, which their names alone do not fix.
+    pub fn checksum(&self) -> Option<u32> {
+        let Kind::Internal(style) = &self.kind else { return None };
+        let network = match &style.options.evaluation {
+            Evaluation::Network(network) => Some(network.weights().checksum()),
+            _ => None,
+        };
+        network.into_iter().chain(self.book().map(Book::checksum)).reduce(u32::wrapping_add)
+    }
+
+    pub fn book(&self) -> Option<&Book> {
+        let Kind::Internal(style) = &self.kind else { return None };
+        style.book.as_deref()
     }
 
     pub(super) fn player(&self) -> Box<dyn Player> {
         match &self.kind {
-            Kind::Internal(options) => Box::new(Internal::new(options, self.control)),
+            Kind::Internal(style) => Box::new(Internal::new(style, self.control)),
             Kind::External(words) => Box::new(External::new(words.clone(), self.control)),
         }
     }

@@ -1,59 +1,37 @@
-//! A match game as the files that other programs open.
+//! A match game as a record.
 
 use super::Definition;
 use super::play::Played;
-use crate::board::Colour;
-use crate::sgf;
+use crate::game::Game;
+use crate::procedure::{Action, Contest, StepError};
+use crate::record::Record;
 
-/// Piskvork's format, as the Gomocup judge writes it, with the reason on a last line.
-pub fn psq(definition: &Definition, game: &Played) -> String {
-    let size = definition.conditions.size;
-    let mut lines = vec![format!("Piskvorky {size}, 11:11, 0")];
-    lines.extend(game.moves.iter().map(|timed| {
-        let (x, y) = size.coordinates_from_top(timed.point);
-        format!("{},{},{}", x + 1, y + 1, timed.ms)
-    }));
-    lines.extend([game.black, game.white].map(|engine| psq_text(&definition.names[engine])));
-    lines.extend(["-1".to_owned(), psq_text(&game.reason)]);
-    lines.join("\r\n") + "\r\n"
-}
-
-/// One line that no reader takes for a move.
-fn psq_text(text: &str) -> String {
-    let line: String =
-        text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
-    if line.starts_with(char::is_alphabetic) { line } else { format!("\"{line}\"") }
-}
-
-pub fn sgf(definition: &Definition, game: &Played) -> String {
-    let (rule, size) = (definition.conditions.rule, definition.conditions.size);
-    let result = match game.winner {
-        None => "0".to_owned(),
-        Some(winner) => format!(
+pub fn record(definition: &Definition, game: &Played) -> Result<Record, StepError> {
+    let conditions = definition.conditions;
+    let mut contest =
+        Contest::new(conditions.procedure, Game::new(conditions.rule, conditions.size));
+    game.steps.iter().try_for_each(|&step| contest.apply(step))?;
+    for timed in game.moves.iter().skip(contest.game().moves().len()) {
+        contest.apply(Action::Place(timed.point))?;
+    }
+    let mut builder = contest.record(|index| match index < game.opening {
+        true => "opening move".to_owned(),
+        false => format!("{}ms", game.moves[index].ms),
+    });
+    builder.record.times = game.moves.iter().map(|timed| timed.ms).collect();
+    let result = game.winner.map_or("0".to_owned(), |winner| {
+        format!(
             "{}+{}",
             if winner == game.black { 'B' } else { 'W' },
             if game.forfeit { "F" } else { "" }
-        ),
-    };
-    let [black, white] =
-        [game.black, game.white].map(|engine| sgf::text(&definition.names[engine]));
-    let mut text = format!(
-        "(;{}\nGN[{}]PB[{black}]PW[{white}]RE[{result}]GC[{}]",
-        sgf::header(rule, size),
-        game.number + 1,
-        sgf::text(&game.reason),
-    );
-    for (index, timed) in game.moves.iter().enumerate() {
-        let comment = if index < game.opening {
-            "opening move".to_owned()
-        } else {
-            format!("{}ms", timed.ms)
-        };
-        text += &format!(
-            "\n;{}[{}]C[{comment}]",
-            sgf::colour(Colour::after(index)),
-            sgf::point(size, timed.point)
-        );
+        )
+    });
+    let [black, white] = [game.black, game.white].map(|engine| &definition.names[engine]);
+    let number = (game.number + 1).to_string();
+    for (name, value) in
+        [("GN", &number), ("PB", black), ("PW", white), ("RE", &result), ("GC", &game.reason)]
+    {
+        builder.info().set(name, value);
     }
-    text + ")\n"
+    Ok(builder.finish())
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use super::Control;
 use super::player::{Fault, Player, Request};
 use super::process::Process;
-use crate::board::{Point, Size};
+use crate::board::{Colour, Point, Size};
 use crate::game::Game;
-use crate::opening::swap2::Decision;
+use crate::procedure::{Action, Contest, Procedure};
 
 /// How long the answer to `START` may take: from a new process, and from one that has played.
 const FIRST_START_WAIT: Duration = Duration::from_secs(10);
@@ -78,16 +78,26 @@ impl External {
             .collect()
     }
 
-    fn position(&self, Request { game, is_swap2, .. }: Request) -> Vec<String> {
-        let moves: Vec<String> = (game.moves().iter().flatten())
-            .map(|&point| game.size().coordinates_from_top(point))
-            .map(|(x, y)| format!("{x},{y}"))
-            .collect();
+    fn position(&self, contest: &Contest) -> Vec<String> {
+        let name = |point: Point| {
+            let (x, y) = contest.game().size().coordinates_from_top(point);
+            format!("{x},{y}")
+        };
+        let moves: Vec<String> =
+            contest.game().moves().iter().flatten().copied().map(name).collect();
         let list = |command: &str, lines: Vec<String>| {
             [vec![command.to_owned()], lines, vec!["DONE".to_owned()]].concat()
         };
+        if let Some(procedure) = contest.procedure().filter(|_| contest.is_opening()) {
+            return match swap_board(contest) {
+                Some(command) => list(command, moves),
+                None => list(
+                    &format!("OPENING {procedure}"),
+                    contest.steps().iter().map(|step| step.write(name)).collect(),
+                ),
+            };
+        }
         match moves.split_last() {
-            _ if is_swap2 => list("SWAP2BOARD", moves),
             None => vec!["BEGIN".to_owned()],
             Some((last, earlier)) if self.moves_known == Some(earlier.len()) => {
                 vec![format!("TURN {last}")]
@@ -127,13 +137,17 @@ impl Player for External {
         Ok(())
     }
 
-    fn decide(&mut self, request: Request) -> Result<Decision, Fault> {
-        let left = request.left.map_or(i32::MAX as u128, |left| left.as_millis());
-        let lines = [vec![format!("INFO time_left {left}")], self.position(request)].concat();
-        self.moves_known = (!request.is_swap2).then_some(request.game.moves().len() + 1);
-        self.ask(&lines, request.allowed.unwrap_or(PATIENCE), |line| {
-            decision(line, request.game.size())
-        })
+    fn decide(
+        &mut self,
+        Request { contest, left, allowed }: Request,
+    ) -> Result<Vec<Action>, Fault> {
+        let left = left.map_or(i32::MAX as u128, |left| left.as_millis());
+        let lines = [vec![format!("INFO time_left {left}")], self.position(contest)].concat();
+        self.moves_known = (!contest.is_opening()).then_some(contest.game().moves().len() + 1);
+        let answer = self.ask(&lines, allowed.unwrap_or(PATIENCE), |line| {
+            actions(line, contest.game().size())
+        })?;
+        if swap_board(contest).is_some() { from_swap_board(contest, answer) } else { Ok(answer) }
     }
 
     fn restart(&mut self) {
@@ -155,19 +169,45 @@ fn as_complaint(line: &str) -> Option<String> {
 }
 
 /// `None` for a line that is not an answer at all.
-fn decision(line: &str, size: Size) -> Option<Result<Decision, Fault>> {
-    if line.eq_ignore_ascii_case("SWAP") {
-        return Some(Ok(Decision::Swap));
-    }
-    let point = |word: &str| -> Option<Result<Point, Fault>> {
+fn actions(line: &str, size: Size) -> Option<Result<Vec<Action>, Fault>> {
+    let coordinates = |word: &str| {
         let (x, y) = word.split_once(',')?;
-        let (x, y) = (x.parse().ok()?, y.parse().ok()?);
-        Some(
-            size.point_from_top(x, y)
-                .ok_or_else(|| Fault::Illegal(format!("{x},{y} is off the board"))),
-        )
+        Some((x.parse().ok()?, y.parse().ok()?))
     };
-    let points: Option<Result<_, _>> =
-        line.replace(", ", ",").split_whitespace().map(point).collect();
-    Some(points?.map(Decision::Place))
+    let point = |(x, y)| {
+        size.point_from_top(x, y).ok_or_else(|| Fault::Illegal(format!("{x},{y} is off the board")))
+    };
+    // Engines print bare numbers for other reasons than to declare.
+    let action =
+        |word: &str| Action::parse(word, coordinates).filter(|_| word.parse::<u8>().is_err());
+    line.replace(", ", ",")
+        .split_whitespace()
+        .map(|word| Some(action(word)?.try_map(point)))
+        .collect()
+}
+
+/// The command that other engines know for the present step, if there is one.
+fn swap_board(contest: &Contest) -> Option<&'static str> {
+    match contest.procedure().filter(|_| contest.is_opening())? {
+        Procedure::SWAP => Some("SWAPBOARD"),
+        Procedure::SWAP2 => Some("SWAP2BOARD"),
+        _ => None,
+    }
+}
+
+/// To those commands, `SWAP` means taking Black, and one stone means taking White and moving.
+fn from_swap_board(contest: &Contest, answer: Vec<Action>) -> Result<Vec<Action>, Fault> {
+    let take = |colour: Colour| {
+        if colour == contest.acting_colour() { Action::Stay } else { Action::Swap }
+    };
+    match (contest.game().moves().len(), &answer[..]) {
+        (0, [_, _, _]) | (3, [Action::Place(_), _]) => Ok(answer),
+        (3.., [Action::Swap]) => Ok(vec![take(Colour::Black)]),
+        (3.., &[stone @ Action::Place(_)]) => Ok(vec![take(Colour::White), stone]),
+        _ => Err(Fault::Illegal(format!(
+            "{} is not a whole turn: {}",
+            Action::names(&answer),
+            contest.task()
+        ))),
+    }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::play::Played;
 use super::{Definition, export};
 use crate::files;
+use crate::record::{self, Format};
 
 const VERSION: u32 = 1;
 const DEFINITION: &str = "match.json";
@@ -115,13 +116,12 @@ impl Folder {
 
     /// The journal's line comes last: without it the game is played again, and its files replaced.
     pub fn add(&mut self, game: &Played) -> Result<(), FolderError> {
-        let texts = [
-            ("psq", export::psq(&self.definition, game)),
-            ("sgf", export::sgf(&self.definition, game)),
-        ];
-        for (extension, text) in texts {
-            let path = self.path.join(format!("game-{:06}.{extension}", game.number + 1));
-            at(&path, |path| Ok(fs::write(path, text)?))?;
+        for (extension, format) in [("psq", Format::Psq), ("sgf", Format::Sgf)] {
+            at(&self.path.join(format!("game-{:06}.{extension}", game.number + 1)), |path| {
+                let record = export::record(&self.definition, game).map_err(io::Error::other)?;
+                let written = record::write(&[record], format, None).map_err(io::Error::other)?;
+                Ok(fs::write(path, written.bytes)?)
+            })?;
         }
         at(&self.path.join(JOURNAL), |_| {
             Ok(self.journal.write_all((serde_json::to_string(game)? + "\n").as_bytes())?)

@@ -1,45 +1,44 @@
 //! Kagetsu as a player in the runner's own process.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
 use super::Control;
 use super::player::{Fault, Player, Request};
-use crate::engine::{Engine, Options};
-use crate::game::{Game, MoveError};
-use crate::opening::swap2::{self, Decision};
+use crate::agent::Agent;
+use crate::book::Book;
+use crate::engine::Options;
+use crate::game::Game;
+use crate::procedure::Action;
 
 const DEFAULT_HASH_MEBIBYTES: u32 = 16;
 
+/// The settings of `self` that are no limits.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    pub options: Options,
+    pub book: Option<Arc<Book>>,
+    /// Whether it takes the steps of a procedure at random, as a yardstick.
+    pub opens_at_random: bool,
+}
+
 pub struct Internal {
-    engine: Engine,
+    agent: Agent,
     control: Control,
-    random: Rng,
+    opens_at_random: bool,
 }
 
 impl Internal {
-    pub fn new(options: &Options, control: Control) -> Self {
+    pub fn new(style: &Style, control: Control) -> Self {
         let threads = control.threads.unwrap_or(1);
         let hash_bytes = (control.hash_mebibytes.unwrap_or(DEFAULT_HASH_MEBIBYTES) as usize)
             .saturating_mul(1 << 20);
-        let engine = Engine::new(Options { threads, hash_bytes, ..options.clone() });
-        Self { engine, control, random: Rng::with_seed(0) }
-    }
-
-    fn think(
-        &mut self,
-        Request { game, is_swap2, left, .. }: Request,
-    ) -> Result<Decision, MoveError> {
-        let (engine, limits) = (&mut self.engine, &self.control.limits(left));
-        match is_swap2 {
-            true if game.moves().is_empty() => Ok(Decision::Place(swap2::propose(
-                engine,
-                game.rule(),
-                game.size(),
-                limits,
-                &mut self.random,
-            ))),
-            true => swap2::choose(engine, game, limits),
-            false => Ok(Decision::Place(vec![engine.search(game, limits)?.best_move()])),
+        let options = Options { threads, hash_bytes, ..style.options.clone() };
+        Self {
+            agent: Agent::new(options, style.book.clone(), 0),
+            control,
+            opens_at_random: style.opens_at_random,
         }
     }
 }
@@ -50,13 +49,19 @@ impl Player for Internal {
     }
 
     fn begin(&mut self, game: &Game, seed: u64) -> Result<(), Fault> {
-        self.engine.prepare(game.rule(), game.size());
-        self.engine.clear();
-        self.random = Rng::with_seed(seed);
+        self.agent.engine.prepare(game.rule(), game.size());
+        self.agent.engine.clear();
+        self.agent.random = Rng::with_seed(seed);
         Ok(())
     }
 
-    fn decide(&mut self, request: Request) -> Result<Decision, Fault> {
-        self.think(request).map_err(|error| Fault::Refusal(error.to_string()))
+    fn decide(&mut self, Request { contest, left, .. }: Request) -> Result<Vec<Action>, Fault> {
+        if self.opens_at_random && contest.is_opening() {
+            return Ok(vec![contest.random_action(&mut self.agent.random)]);
+        }
+        match self.agent.choices(contest, &self.control.limits(left)) {
+            Ok(mut choices) => Ok(choices.swap_remove(0).actions),
+            Err(error) => Err(Fault::Refusal(error.to_string())),
+        }
     }
 }

@@ -17,7 +17,7 @@ mod statistics;
 pub mod tuning;
 
 pub use control::Control;
-pub use definition::{Conditions, Definition, Fixture, Procedure};
+pub use definition::{Conditions, Definition, Fixture};
 pub use entrant::Entrant;
 pub use folder::Folder;
 pub use report::Report;

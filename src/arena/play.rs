@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::definition::{Conditions, Fixture, Procedure};
+use super::definition::{Conditions, Fixture};
 use super::player::{Fault, Player, Request};
 use crate::board::{Colour, Point};
 use crate::game::Game;
-use crate::opening::swap2::Decision;
+use crate::procedure::{Action, Contest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimedMove {
@@ -25,9 +25,20 @@ pub struct Played {
     pub winner: Option<usize>,
     pub forfeit: bool,
     pub reason: String,
-    /// How many of the moves were prepared, or placed under Swap2.
+    /// How many of the moves were prepared, or placed under a procedure.
     pub opening: usize,
+    /// Those of the procedure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Action>,
     pub moves: Vec<TimedMove>,
+}
+
+impl Played {
+    /// The engines, in the order of the seats that they started in.
+    pub fn seats(&self) -> [usize; 2] {
+        let swaps = self.steps.iter().filter(|&&step| step == Action::Swap).count();
+        if swaps % 2 == 0 { [self.black, self.white] } else { [self.white, self.black] }
+    }
 }
 
 /// A fault, and the seat that committed it.
@@ -37,11 +48,8 @@ struct Referee<'a> {
     conditions: Conditions,
     players: [&'a mut dyn Player; 2],
     clocks: [Option<Duration>; 2],
-    /// The seat that holds each colour.
-    holders: [usize; 2],
-    game: Game,
+    contest: Contest,
     moves: Vec<TimedMove>,
-    opening: usize,
 }
 
 /// Plays `fixture` from `opening`, which must be legal. `players` are in the order of its seats.
@@ -52,19 +60,20 @@ pub fn play(
     players: [&mut dyn Player; 2],
     seed: u64,
 ) -> Played {
+    let game =
+        Game::from_moves(conditions.rule, conditions.size, opening).expect("openings are checked");
     let mut referee = Referee {
         conditions: *conditions,
         clocks: [players[0].control().game, players[1].control().game],
         players,
-        holders: [0, 1],
-        game: Game::from_moves(conditions.rule, conditions.size, opening)
-            .expect("openings are checked"),
+        contest: Contest::new(conditions.procedure, game),
         moves: opening.iter().map(|&point| TimedMove { point, ms: 0 }).collect(),
-        opening: opening.len(),
     };
     let forfeit = referee.conduct(seed).err();
-    let Referee { players, holders, game, moves, opening, .. } = referee;
-    let (winner, reason) = match (&forfeit, game.outcome()) {
+    let Referee { players, contest, moves, .. } = referee;
+    let (holders, steps) =
+        (Colour::BOTH.map(|colour| contest.holder(colour)), contest.steps().to_vec());
+    let (winner, reason) = match (&forfeit, contest.game().outcome()) {
         (Some((seat, fault)), _) => {
             players[*seat].restart();
             let colour =
@@ -86,7 +95,8 @@ pub fn play(
         winner,
         forfeit: forfeit.is_some(),
         reason,
-        opening,
+        opening: opening.len() + steps.iter().filter_map(|step| step.stone()).count(),
+        steps,
         moves,
     }
 }
@@ -94,35 +104,18 @@ pub fn play(
 impl Referee<'_> {
     fn conduct(&mut self, seed: u64) -> Result<(), Forfeit> {
         for (seat, player) in self.players.iter_mut().enumerate() {
-            player.begin(&self.game, seed).map_err(|fault| (seat, fault))?;
-        }
-        if self.conditions.procedure == Some(Procedure::Swap2) {
-            self.swap2()?;
+            let seed = seed.wrapping_add(seat as u64);
+            player.begin(self.contest.game(), seed).map_err(|fault| (seat, fault))?;
         }
         let limit = self.conditions.draw_after.unwrap_or(usize::MAX);
-        while self.game.outcome().is_none() && self.moves.len() < limit {
-            self.ask(self.holders[self.game.side_to_move()], false, &[1])?;
+        while self.contest.game().outcome().is_none() && self.moves.len() < limit {
+            let seat = self.contest.actor();
+            self.take_turn(seat).map_err(|fault| (seat, fault))?;
         }
         Ok(())
     }
 
-    fn swap2(&mut self) -> Result<(), Forfeit> {
-        self.ask(0, true, &[3])?;
-        self.opening = 3;
-        let (chooser, stones) = match self.ask(1, true, &[0, 1, 2])? {
-            2 => {
-                self.opening = 5;
-                (0, self.ask(0, true, &[0, 1])?)
-            }
-            stones => (1, stones),
-        };
-        // Whoever answers with a stone has played it as White.
-        self.holders = if stones == 0 { [chooser, 1 - chooser] } else { [1 - chooser, chooser] };
-        Ok(())
-    }
-
-    /// Has `seat` decide, and places its stones. Their number, 0 for a swap, must be among `counts`.
-    fn ask(&mut self, seat: usize, is_swap2: bool, counts: &[usize]) -> Result<usize, Forfeit> {
+    fn take_turn(&mut self, seat: usize) -> Result<(), Fault> {
         let control = self.players[seat].control();
         let left = self.clocks[seat].map(|left| left.saturating_add(control.increment));
         let allowed = control
@@ -132,29 +125,25 @@ impl Referee<'_> {
             .min()
             .map(|time| time.saturating_add(self.conditions.tolerance));
         let started = Instant::now();
-        let decision =
-            self.players[seat].decide(Request { game: &self.game, is_swap2, left, allowed });
+        let actions =
+            self.players[seat].decide(Request { contest: &self.contest, left, allowed })?;
         let time = started.elapsed();
         self.clocks[seat] = left.map(|left| left.saturating_sub(time));
-        let points = match decision.map_err(|fault| (seat, fault))? {
-            _ if allowed.is_some_and(|allowed| time > allowed) => {
-                return Err((seat, Fault::Late(None)));
+        if allowed.is_some_and(|allowed| time > allowed) {
+            return Err(Fault::Late(None));
+        }
+        // An answer counts only if all of it is legal.
+        let mut after = self.contest.clone();
+        for &action in &actions {
+            if after.actor() != seat {
+                return Err(Fault::Illegal(format!("{action} comes after the end of its turn")));
             }
-            Decision::Swap => Vec::new(),
-            Decision::Place(points) => points,
-        };
-        if !counts.contains(&points.len()) {
-            let answer = if points.is_empty() {
-                "a swap".to_owned()
-            } else {
-                format!("an answer of {} stones", points.len())
-            };
-            return Err((seat, Fault::Illegal(format!("{answer} is not allowed here"))));
+            after.apply(action).map_err(|error| Fault::Illegal(error.to_string()))?;
         }
-        for &point in &points {
-            self.game.play(point).map_err(|error| (seat, Fault::Illegal(error.to_string())))?;
-            self.moves.push(TimedMove { point, ms: time.as_millis() as u64 / points.len() as u64 });
-        }
-        Ok(points.len())
+        self.contest = after;
+        let stones = actions.iter().filter_map(|action| action.stone());
+        let ms = time.as_millis() as u64 / stones.clone().count().max(1) as u64;
+        self.moves.extend(stones.map(|point| TimedMove { point, ms }));
+        Ok(())
     }
 }

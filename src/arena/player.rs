@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Control;
 use crate::game::Game;
-use crate::opening::swap2::Decision;
+use crate::procedure::{Action, Contest};
 
 /// Why an engine forfeits a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,9 +27,7 @@ pub enum Fault {
 /// One request to move.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub game: &'a Game,
-    /// Whether this is a step of Swap2.
-    pub is_swap2: bool,
+    pub contest: &'a Contest,
     /// The player's game clock.
     pub left: Option<Duration>,
     /// When an answer is too late, tolerance included.
@@ -42,8 +40,8 @@ pub trait Player: Send {
     /// Forgets all earlier games. `seed` decides whatever the player does at random.
     fn begin(&mut self, game: &Game, seed: u64) -> Result<(), Fault>;
 
-    /// The points of the decision are on the board, but may be occupied.
-    fn decide(&mut self, request: Request) -> Result<Decision, Fault>;
+    /// At least one action. Its points are on the board, but it may be illegal.
+    fn decide(&mut self, request: Request) -> Result<Vec<Action>, Fault>;
 
     /// Follows a fault, after which the player's state is not to be trusted.
     fn restart(&mut self) {}

@@ -56,6 +56,7 @@ impl Report<'_> {
         object["forfeits"] = json!(self.forfeits());
         object["black_wins"] = json!(standings.colour_wins[0]);
         object["white_wins"] = json!(standings.colour_wins[1]);
+        object["seat_wins"] = json!(standings.seat_wins);
         object["engines"] = self.engines().map(engine).collect();
         object["sprt"] = json!(definition.sprt.map(|Sprt { elo0, elo1 }| json!({
             "elo0": elo0, "elo1": elo1, "llr": self.log_likelihood_ratio(), "bound": Sprt::bound(), "accepted": standings.verdict,
@@ -114,6 +115,9 @@ impl fmt::Display for Report<'_> {
             "\n\nGames: {games}. Black won {black} and White {white}. Forfeits: {}.",
             self.forfeits()
         )?;
+        if let (Some(_), [first, second]) = (definition.conditions.procedure, standings.seat_wins) {
+            write!(formatter, "\nThe player who opened won {first}, and the other {second}.")?;
+        }
         if let Some((Sprt { elo0, elo1 }, ratio)) = definition.sprt.zip(self.log_likelihood_ratio())
         {
             let verdict = standings

@@ -29,6 +29,8 @@ pub struct Standings {
     pub games: u32,
     /// The games won by Black and by White.
     pub colour_wins: [u32; 2],
+    /// The games won by whoever began with Black, and with White.
+    pub seat_wins: [u32; 2],
     /// The first that the test reached. Games that were under way then do not undo it.
     pub verdict: Option<Accepted>,
     sprt: Option<Sprt>,
@@ -44,6 +46,7 @@ impl Standings {
             table: vec![vec![Results::default(); engines]; engines],
             games: 0,
             colour_wins: [0; 2],
+            seat_wins: [0; 2],
             verdict: None,
             sprt: definition.sprt,
             is_played: Vec::new(),
@@ -77,6 +80,7 @@ impl Standings {
             *[&mut results.losses, &mut results.draws, &mut results.wins][points] += 1;
             results.forfeits += u32::from(game.forfeit && points == 0);
             self.colour_wins[colour] += u32::from(points == 2);
+            self.seat_wins[usize::from(engine == game.seats()[1])] += u32::from(points == 2);
             if let Some(winner) = other_game {
                 results.pairs.0[points + half_points(winner)] += 1;
             }

@@ -62,6 +62,11 @@ impl Point {
         Self::from_index((self.0 as i32 + direction.stride() * steps) as usize)
     }
 
+    /// In king's moves.
+    pub(crate) fn distance(self, other: Self) -> usize {
+        self.grid_x().abs_diff(other.grid_x()).max(self.grid_y().abs_diff(other.grid_y()))
+    }
+
     /// Whether one five could hold both points.
     pub(crate) fn shares_line_with(self, other: Self) -> bool {
         let across = self.grid_x().abs_diff(other.grid_x());

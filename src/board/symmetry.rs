@@ -23,6 +23,10 @@ impl Symmetry {
         })
     }
 
+    pub fn inverse(self) -> Self {
+        if self.transpose { Self { mirror: self.flip, flip: self.mirror, ..self } } else { self }
+    }
+
     pub fn apply(self, point: Point) -> Point {
         let reflect = |wanted, side, place| if wanted { side - 1 - place } else { place };
         let column = reflect(self.mirror, self.size.width(), point.column());

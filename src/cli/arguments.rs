@@ -1,25 +1,115 @@
 //! Arguments and helpers that several commands share.
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::agent::Agent;
 use crate::board::Size;
+use crate::book::Book;
 use crate::engine::{Evaluation, Options};
 use crate::eval::network::Network;
+use crate::files;
+use crate::game::Game;
+use crate::procedure::{Contest, Procedure};
 use crate::rules::Rule;
+use crate::search::Limits;
+
+pub const PROCEDURE_HELP: &str = "The opening procedure: pro, long-pro, swap1, swap, swap2, rif, \
+    yamaguchi, soosorv-N, tarannikov, taraguchi-10 or lianhuan. The last six imply --rule renju";
 
 #[derive(clap::Args)]
 pub struct GameArguments {
-    /// freestyle, standard, renju, caro or caro8
-    #[arg(long, default_value = "freestyle")]
-    pub rule: Rule,
-    /// The board's side, or WIDTHxHEIGHT, from 5 to 26
-    #[arg(long, default_value = "15")]
-    pub size: Size,
+    /// freestyle, standard, renju, caro or caro8 [default: freestyle]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// The board's side, or WIDTHxHEIGHT, from 5 to 26 [default: 15]
+    #[arg(long)]
+    pub size: Option<Size>,
+}
+
+impl GameArguments {
+    pub fn get(&self) -> (Rule, Size) {
+        self.under(None)
+    }
+
+    pub fn under(&self, procedure: Option<Procedure>) -> (Rule, Size) {
+        let rule = self.rule.or(procedure.map(|procedure| procedure.usual_rule));
+        (rule.unwrap_or_default(), self.size.unwrap_or_default())
+    }
+
+    /// An empty board, at the first step of `procedure`.
+    pub fn contest(&self, procedure: Option<Procedure>) -> Result<Contest> {
+        let (rule, size) = self.under(procedure);
+        procedure.map_or(Ok(()), |procedure| procedure.check_fits(size))?;
+        Ok(Contest::new(procedure, Game::new(rule, size)))
+    }
+}
+
+/// The limits and resources of one search.
+#[derive(clap::Args)]
+pub struct SearchArguments {
+    /// The time to think, such as 500ms or 5s
+    #[arg(long, value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
+    /// A limit that gives the same result in every run on one thread
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The depth of the search
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Search threads
+    #[arg(long, default_value = "1")]
+    threads: NonZeroUsize,
+    /// The hash table, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = clap::value_parser!(u32).range(1..=4096))]
+    hash: u32,
+    #[command(flatten)]
+    evaluation: EvaluationArguments,
+}
+
+impl SearchArguments {
+    /// `usual` is the time if no limit is given.
+    pub fn limits(&self, usual: Duration) -> Limits {
+        let turn = self.time.or((self.nodes.is_none() && self.depth.is_none()).then_some(usual));
+        Limits { turn, nodes: self.nodes, depth: self.depth, ..Limits::default() }
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let hash_bytes = (self.hash as usize).saturating_mul(1 << 20);
+        Ok(Options { threads: self.threads.get(), hash_bytes, ..self.evaluation.options()? })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct AgentArguments {
+    /// Play from this opening book
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Makes proposals and oversights repeat [default: a new one for each run]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+impl AgentArguments {
+    /// The book must be for `game`, if that is known.
+    pub fn agent(&self, options: Options, game: Option<(Rule, Size)>) -> Result<Agent> {
+        let load = |path: &PathBuf| {
+            let book = Book::load(path)?;
+            game.map_or(Ok(()), |(rule, size)| book.check_is_for(rule, size))?;
+            Ok::<_, anyhow::Error>(book.into())
+        };
+        let book =
+            self.book.as_ref().map(|path| load(path).with_context(|| path.display().to_string()));
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        Ok(Agent::new(Options { seed, ..options }, book.transpose()?, seed))
+    }
 }
 
 #[derive(clap::Args)]
@@ -72,4 +162,17 @@ pub fn progress_bar(length: u64, done: u64) -> ProgressBar {
         .with_style(style.expect("the template is valid"));
     bar.reset_eta();
     bar
+}
+
+/// Unlike `println!`, it does not panic if the pipe is closed.
+pub fn print(text: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// To the file, atomically, or else to standard output.
+pub fn write_out(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+    match path {
+        Some(path) => files::replace(path, bytes).with_context(|| path.display().to_string()),
+        None => Ok(io::stdout().write_all(bytes)?),
+    }
 }

@@ -9,11 +9,12 @@ use fastrand::Rng;
 use humantime::parse_duration;
 use rayon::ThreadPool;
 
-use super::arguments::{GameArguments, pool};
-use crate::arena::{Conditions, Control, Procedure};
+use super::arguments::{GameArguments, PROCEDURE_HELP, pool};
+use crate::arena::{Conditions, Control};
 use crate::board::Point;
 use crate::engine::Options;
 use crate::opening::{Recipe, file, set};
+use crate::procedure::Procedure;
 
 /// For a board that has no built-in set, openings are made on the spot: so many, so quickly.
 const MOST_IMPROVISED: u32 = 500;
@@ -53,10 +54,9 @@ pub struct ConditionArguments {
     /// Offsets or move lists, one opening a line [default: the built-in set]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// Let the engines open each game themselves
-    #[arg(long, conflicts_with = "openings")]
+    #[arg(long, value_name = "NAME", help = PROCEDURE_HELP, conflicts_with = "openings")]
     procedure: Option<Procedure>,
-    /// Unless 0, shuffles the openings. Also decides Kagetsu's Swap2 proposals
+    /// Unless 0, shuffles the openings. Also decides Kagetsu's proposals
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     /// Games at a time
@@ -66,15 +66,9 @@ pub struct ConditionArguments {
 
 impl ConditionArguments {
     pub fn conditions(&self) -> Conditions {
-        let (GameArguments { rule, size }, draw_after) =
-            (&self.game, self.draw_after.map(usize::from));
-        Conditions {
-            rule: *rule,
-            size: *size,
-            procedure: self.procedure,
-            tolerance: self.tolerance,
-            draw_after,
-        }
+        let ((rule, size), draw_after) =
+            (self.game.under(self.procedure), self.draw_after.map(usize::from));
+        Conditions { rule, size, procedure: self.procedure, tolerance: self.tolerance, draw_after }
     }
 
     pub fn control(&self) -> Control {
@@ -95,7 +89,8 @@ impl ConditionArguments {
 
     /// The openings in playing order, for a match that could use `wanted` of them.
     pub fn openings(&self, wanted: u32) -> Result<Vec<Vec<Point>>> {
-        let GameArguments { rule, size } = self.game;
+        let (rule, size) = self.game.under(self.procedure);
+        self.procedure.map_or(Ok(()), |procedure| procedure.check_fits(size))?;
         let mut openings = match &self.openings {
             _ if self.procedure.is_some() => vec![Vec::new()],
             Some(path) => {

@@ -30,7 +30,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let GameArguments { rule, size } = arguments.game;
+    let (rule, size) = arguments.game.get();
     let mut engine =
         Engine::new(Options { threads: arguments.threads, ..arguments.evaluation.options()? });
     let recipe = Recipe { rule, size, stones: 3..=5, nodes: 5000, tolerance: 60 };

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::progress_bar;
 use super::conditions::ConditionArguments;
-use crate::arena::{Definition, Entrant, Fixture, Folder, Report, Runner, Sprt, Standings};
+use crate::arena::{
+    Conditions, Definition, Entrant, Fixture, Folder, Report, Runner, Sprt, Standings,
+};
 use crate::opening::file;
 use crate::search::Parameters;
 use crate::shard::Shard;
@@ -47,8 +49,9 @@ pub struct Arguments {
 
 fn settings_help() -> String {
     let mut text = String::from(
-        "Settings of `self`: name, nodes, depth, turn, threads, hash (MiB), net (a file),\n\
-         evaluation (network or patterns), and these search parameters:",
+        "Settings of `self`: name, nodes, depth, turn, threads, hash (MiB), level (1 to 10),\n\
+         net and book (files), evaluation (network or patterns), opening (search or random),\n\
+         and these search parameters:",
     );
     for (name, value, range) in Parameters::default().entries() {
         text += &format!("\n  {name:28} {value:4}, from {} to {}", range.start(), range.end());
@@ -71,13 +74,19 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
     let games = arguments.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
     let openings = conditions.openings(games.div_ceil(2))?;
     let entrant = |text: &String| {
-        Entrant::parse(text, conditions.control()).with_context(|| format!("--engine {text}"))
+        let Conditions { rule, size, .. } = conditions.conditions();
+        let parse = || {
+            let entrant = Entrant::parse(text, conditions.control())?;
+            entrant.book().map_or(Ok(()), |book| book.check_is_for(rule, size))?;
+            Ok::<_, anyhow::Error>(entrant)
+        };
+        parse().with_context(|| format!("--engine {text}"))
     };
     let entrants = engines.iter().map(entrant).collect::<Result<Vec<_>>>()?;
     let definition = Definition {
         engines: engines.clone(),
         names: distinct_names(&entrants),
-        networks: entrants.iter().map(Entrant::network_checksum).collect(),
+        files: entrants.iter().map(Entrant::checksum).collect(),
         conditions: conditions.conditions(),
         control: conditions.control(),
         games,

@@ -1,16 +1,24 @@
 //! The two programs. This module is theirs alone, and no part of the library's interface.
 
+mod advise;
+mod analyze;
 mod arguments;
 mod bench;
+mod book;
 mod conditions;
+mod convert;
 mod demo;
 mod matches;
 mod openings;
 mod position;
+mod review;
 mod selfplay;
+mod show;
 mod solve;
+mod source;
 mod train;
 mod tune;
+mod wording;
 pub mod workloads;
 
 use std::fs::File;
@@ -21,7 +29,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 
-use arguments::EvaluationArguments;
+use arguments::{AgentArguments, EvaluationArguments};
+
+use crate::engine::Options;
 
 /// A Gomoku and Renju engine. To play it in Piskvork or Yixin-Board, load pbrain-kagetsu.
 #[derive(Parser)]
@@ -37,13 +47,26 @@ struct Kagetsu {
 enum Command {
     /// Watch the engine play a game against itself
     Demo(demo::Arguments),
+    /// Print a position with its move numbers, fouls, threats and result
+    Show(show::Arguments),
+    /// Search a position for its best lines
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
+    /// Find the mistakes of a game, and the move that lost it
+    Review(review::Arguments),
+    /// Write games in another format
+    Convert(convert::Arguments),
+    /// Say what to do at a step of an opening procedure, and why
+    Advise(advise::Arguments),
+    /// Make and read opening books
+    Book(book::Arguments),
     /// Prove a win by fours (VCF) or by threats (VCT)
     Solve(solve::Arguments),
     /// Check a proof against every legal defence
     Verify(solve::VerifyArguments),
     /// Play a match or a tournament between engines
     Match(matches::Arguments),
-    /// Make and check balanced openings
+    /// List the 26 openings, and make and check balanced ones
     Openings(openings::Arguments),
     /// Search a fixed set of positions, and print the speed and a signature
     Bench(bench::Arguments),
@@ -59,6 +82,8 @@ enum Command {
 #[derive(Parser)]
 #[command(name = "pbrain-kagetsu", version)]
 struct Brain {
+    #[command(flatten)]
+    agent: AgentArguments,
     #[command(flatten)]
     evaluation: EvaluationArguments,
     #[command(flatten)]
@@ -97,6 +122,12 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Solve(arguments) => return solve::run(&arguments),
         Command::Verify(arguments) => return solve::run_verify(&arguments),
         Command::Demo(arguments) => demo::run(&arguments),
+        Command::Show(arguments) => show::run(arguments),
+        Command::Analyze(arguments) => analyze::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
+        Command::Advise(arguments) => advise::run(&arguments),
+        Command::Book(arguments) => book::run(arguments),
         Command::Match(arguments) => matches::run(&arguments),
         Command::Openings(arguments) => openings::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
@@ -109,9 +140,11 @@ fn run(command: Command) -> Result<ExitCode> {
 
 /// Runs `pbrain-kagetsu`.
 pub fn brain_main() -> ExitCode {
-    let Brain { evaluation, logging } = Brain::parse();
+    let Brain { agent, evaluation, logging } = Brain::parse();
     exit_code(logging.start().and_then(|()| {
-        crate::protocol::serve(BufReader::new(io::stdin()), io::stdout(), evaluation.options()?)?;
+        // The host has yet to say how much memory there is.
+        let agent = agent.agent(Options { hash_bytes: 0, ..evaluation.options()? }, None)?;
+        crate::protocol::serve(BufReader::new(io::stdin()), io::stdout(), agent)?;
         Ok(ExitCode::SUCCESS)
     }))
 }

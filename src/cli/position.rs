@@ -1,18 +1,25 @@
-//! A position given on the command line.
+//! A position given on the command line: as moves, as a set-up, or as a file.
 
-use anyhow::{Result, ensure};
+use std::ffi::OsString;
+use std::path::Path;
 
-use super::arguments::GameArguments;
+use anyhow::{Context, Result, bail, ensure};
+
+use super::source::SourceArguments;
 use crate::board::{Cell, Colour, Point, Size};
 use crate::game::Game;
-use crate::opening::file::move_list;
+use crate::record::notation::{move_list, one_line};
+use crate::record::{Builder, Record};
 use crate::rules::Rule;
 
 #[derive(clap::Args)]
 pub struct PositionArguments {
-    /// The moves from the empty board, such as h8 i9
-    #[arg(conflicts_with_all = ["black", "white"])]
-    moves: Vec<String>,
+    /// The moves from the empty board, such as h8 i9; or a game file
+    #[arg(value_name = "MOVES|FILE")]
+    pub moves: Vec<OsString>,
+    /// Stop after this many moves
+    #[arg(long = "move", value_name = "N")]
+    move_count: Option<usize>,
     /// Black's stones in a set-up. The counts need not balance
     #[arg(long, value_name = "POINTS")]
     black: Option<String>,
@@ -23,38 +30,111 @@ pub struct PositionArguments {
     #[arg(long)]
     side: Option<Colour>,
     #[command(flatten)]
-    pub game: GameArguments,
+    pub source: SourceArguments,
 }
 
 impl PositionArguments {
-    /// A game that is in progress.
-    pub fn game(&self) -> Result<Game> {
-        let GameArguments { rule, size } = self.game;
-        if self.black.is_none() && self.white.is_none() {
-            ensure!(!self.moves.is_empty(), "give a position: moves, or --black and --white");
-            let game = Game::from_moves(rule, size, &move_list(&self.moves.join(" "))?)?;
-            game.check_in_progress()?;
-            return Ok(Game::from_board(
-                rule,
-                game.board().clone(),
-                self.side.unwrap_or(game.side_to_move()),
-            ));
+    pub fn is_given(&self) -> bool {
+        !self.moves.is_empty() || self.is_set_up()
+    }
+
+    fn is_set_up(&self) -> bool {
+        self.black.is_some() || self.white.is_some()
+    }
+
+    pub fn text(&self) -> String {
+        self.moves.join(" ".as_ref()).to_string_lossy().into_owned()
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        let [word] = &self.moves[..] else { return None };
+        let (path, text) = (Path::new(word), self.text());
+        let looks_like_file = text.contains(['/', '\\'])
+            || path.extension().is_some_and(|end| end.len() == 3 && !text.contains(' '));
+        (path.exists() && !path.is_dir() || looks_like_file).then_some(path)
+    }
+
+    /// As [`Self::record`], but all the file's games unless one is named.
+    pub fn records(&self) -> Result<Vec<Record>> {
+        match self.file() {
+            Some(path) if self.move_count.is_none() && !self.is_set_up() => self.source.all(path),
+            _ => Ok(vec![self.record()?]),
         }
+    }
+
+    /// The file's game, or the set-up followed by the moves, as far as `--move` says. It has a rule.
+    pub fn record(&self) -> Result<Record> {
+        let mut record = self.whole_record()?;
+        if let Some(count) = self.move_count {
+            let length = record.main_line().len();
+            ensure!(count <= length, "there is no move {count}; the game has {length}");
+            record.nodes.truncate(count + 1);
+        }
+        Ok(record)
+    }
+
+    fn whole_record(&self) -> Result<Record> {
+        if let Some(path) = self.file() {
+            ensure!(!self.is_set_up(), "give a file or a set-up, but not both");
+            return self.source.one(path);
+        }
+        ensure!(self.source.number.is_none(), "--game needs a file");
+        let (rule, size) = self.source.game.get();
+        let mut builder = Builder::new(size);
+        builder.record.rule = Some(rule);
         let [black, white] =
             [&self.black, &self.white].map(|text| move_list(text.as_deref().unwrap_or_default()));
-        let (black, white) = (black?, white?);
-        let is_balanced = black.len().checked_sub(white.len()).is_some_and(|lead| lead <= 1);
-        ensure!(
-            is_balanced || self.side.is_some(),
-            "the stone counts do not tell who is to move: give --side"
-        );
-        set_up(
-            rule,
-            size,
-            &black,
-            &white,
-            self.side.unwrap_or(Colour::after(black.len() + white.len())),
-        )
+        let stones = [black.context("--black")?, white.context("--white")?];
+        for colour in Colour::BOTH {
+            stones[colour].iter().try_for_each(|&point| builder.place(point, colour))?;
+        }
+        let lead = stones[Colour::Black].len().checked_sub(stones[Colour::White].len());
+        builder.record.first = match (self.side.filter(|_| self.is_set_up()), lead) {
+            (Some(side), _) => side,
+            (None, Some(lead @ (0 | 1))) => Colour::after(lead),
+            (None, _) => bail!("the stone counts do not tell who is to move: give --side"),
+        };
+        let moves = crate::record::typed_moves(&self.text());
+        let moves = moves.map_err(|word| {
+            anyhow::anyhow!("{:?} is neither a move such as h8 nor a file", one_line(&word))
+        })?;
+        moves.into_iter().try_for_each(|point| builder.play(point))?;
+        Ok(builder.finish())
+    }
+
+    /// The main line of `record`, as far as the rule allows.
+    pub fn replay(&self, record: &Record) -> Result<Game> {
+        let mut game = record.start()?;
+        for (node, number) in record.main_line().iter().zip(1..) {
+            match (game.outcome(), self.file()) {
+                (Some(outcome), Some(path)) => {
+                    let (name, rule) = (path.display(), game.rule());
+                    eprintln!(
+                        "warning: {name}: under {rule} the game is over before move {number} ({outcome}), so the rest is left out; --rule gives another rule"
+                    );
+                    break;
+                }
+                _ => match node.point {
+                    Some(point) => game.play(point),
+                    None => game.pass(),
+                }
+                .with_context(|| format!("move {number}"))?,
+            }
+        }
+        if self.side.is_some_and(|side| side != game.side_to_move()) && !self.is_set_up() {
+            game = Game::from_board(game.rule(), game.board().clone(), !game.side_to_move());
+        }
+        Ok(game)
+    }
+
+    pub fn in_progress(&self) -> Result<Game> {
+        let game = self.replay(&self.record()?)?;
+        match game.check_in_progress() {
+            Err(error) if !game.moves().is_empty() => {
+                bail!("{error}; --move N gives an earlier position")
+            }
+            result => Ok(result.map(|()| game)?),
+        }
     }
 }
 

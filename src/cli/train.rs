@@ -59,6 +59,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (samples, held_out) = (dataset.training.count(), dataset.held_out.count());
     ensure!(samples > 0, "the files hold no positions to learn from");
     writeln!(io::stdout(), "{samples} positions to learn from, {held_out} held out")?;
+    writeln!(
+        io::stdout(),
+        "their scores fit the results at a scale of {}",
+        dataset.calibration.scale()
+    )?;
 
     let plan = Plan { epochs, rate, decay, seed, batches_per_step: batches.into() };
     let mut trainer = Trainer::new(&dataset, plan, start.as_ref());

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
+use crate::board::Colour;
+
 /// A position's value for the side to move: an estimate, or a proven win or loss.
 ///
 /// It prints as `+120`, `-35`, `+M7` (five in 7 plies at most) or `-M6`.
@@ -50,6 +52,21 @@ impl Score {
 
     pub(crate) fn is_proven(self) -> bool {
         self.is_win() || self.is_loss()
+    }
+
+    /// The nearest estimate.
+    pub(crate) fn unproven(self) -> Self {
+        Self::estimate(self.0)
+    }
+
+    /// The size of the lead, whoever has it.
+    pub(crate) fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    /// A score for the side to move as one for `colour`, or the reverse.
+    pub(crate) fn between(self, mover: Colour, colour: Colour) -> Self {
+        if mover == colour { self } else { -self }
     }
 
     /// For a proven result, the most plies that the five can take.

@@ -51,10 +51,9 @@ impl Recipe {
         let size = self.size;
         let (column, row) = (random.usize(1..size.width() - 1), random.usize(1..size.height() - 1));
         let radius = random.usize(2..=4).max(stones.isqrt());
-        let is_near = |point: &Point| {
-            point.column().abs_diff(column).max(point.row().abs_diff(row)) <= radius
-        };
-        let mut points: Vec<Point> = size.points().filter(is_near).collect();
+        let middle = Point::new(column, row).expect("the point is on the board");
+        let mut points: Vec<Point> =
+            size.points().filter(|point| point.distance(middle) <= radius).collect();
         random.shuffle(&mut points);
         points.truncate(stones);
         points

@@ -6,6 +6,7 @@ use std::path::Path;
 use crate::board::{ParsePointError, Point, Size};
 use crate::files;
 use crate::game::{Game, MoveError};
+use crate::record::notation::{OffsetError, move_list, offsets, words};
 use crate::rules::Rule;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,12 +23,8 @@ pub enum OpeningsError {
 pub enum LineError {
     #[error("{0} (a line that starts with # is a comment)")]
     Point(#[from] ParsePointError),
-    #[error("{0:?} is not a whole number")]
-    Number(String),
-    #[error("the last offset lacks its second number")]
-    OddCount,
-    #[error("the offset {0},{1} is off the board")]
-    Offset(i32, i32),
+    #[error(transparent)]
+    Offset(#[from] OffsetError),
     #[error(transparent)]
     Move(#[from] MoveError),
 }
@@ -49,46 +46,13 @@ pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, Open
 
 fn parse_line(line: &str, rule: Rule, size: Size) -> Result<Vec<Point>, LineError> {
     let content = line.split('#').next().unwrap_or_default();
-    let words: Vec<&str> = words(content).collect();
-    let moves = match words.first() {
+    let moves = match words(content).next() {
         None => return Ok(Vec::new()),
         Some(word) if word.starts_with(char::is_alphabetic) => move_list(content)?,
-        Some(_) => offsets(&words, size)?,
+        Some(_) => offsets(content, size)?,
     };
     Game::from_moves(rule, size, &moves)?.check_in_progress()?;
     Ok(moves)
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_separator = |letter: char| letter.is_whitespace() || ",;\"\u{feff}".contains(letter);
-    text.split(is_separator).filter(|word| !word.is_empty())
-}
-
-/// Moves may run together, as in `h8i9`.
-pub fn move_list(text: &str) -> Result<Vec<Point>, ParsePointError> {
-    let mut moves = Vec::new();
-    for mut word in words(text) {
-        while !word.is_empty() {
-            let after_letters = word.trim_start_matches(|letter: char| !letter.is_ascii_digit());
-            let rest = after_letters.trim_start_matches(|letter: char| letter.is_ascii_digit());
-            moves.push(word[..word.len() - rest.len()].parse()?);
-            word = rest;
-        }
-    }
-    Ok(moves)
-}
-
-fn offsets(words: &[&str], size: Size) -> Result<Vec<Point>, LineError> {
-    let number =
-        |word: &&str| word.parse().map_err(|_| LineError::Number(word.chars().take(20).collect()));
-    let numbers: Vec<i32> = words.iter().map(number).collect::<Result<_, _>>()?;
-    let (pairs, []) = numbers.as_chunks() else { return Err(LineError::OddCount) };
-    let (left, top) = size.coordinates_from_top(size.centre());
-    let point = |&[x, y]: &[i32; 2]| {
-        size.point_from_top(left as i64 + i64::from(x), top as i64 + i64::from(y))
-            .ok_or(LineError::Offset(x, y))
-    };
-    pairs.iter().map(point).collect()
 }
 
 /// In the offset format, which every other runner reads.

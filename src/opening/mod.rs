@@ -1,8 +1,9 @@
-//! Openings: making balanced ones, reading files of them, and playing Swap2.
+//! Opening positions: their symmetries and names, making balanced ones, and files of them.
 
 mod balance;
 pub mod file;
+pub mod named;
 pub mod set;
-pub mod swap2;
+pub mod symmetry;
 
 pub use balance::Recipe;

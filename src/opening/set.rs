@@ -3,9 +3,11 @@
 use ahash::AHashSet;
 use rayon::prelude::*;
 
+use super::symmetry::{self, Canonical};
 use super::{Recipe, file};
-use crate::board::{Colour, Point, Size, Symmetry};
+use crate::board::{Point, Size};
 use crate::engine::{Engine, Options};
+use crate::game::Game;
 use crate::rules::Rule;
 use crate::shard::item_random;
 
@@ -50,16 +52,9 @@ pub fn generate(
     openings
 }
 
-/// The same for all orientations and move orders of a position.
-fn canonical(moves: &[Point], size: Size) -> Option<Vec<(Point, bool)>> {
-    let image = |symmetry: Symmetry| {
-        let stone =
-            |(index, &point)| (symmetry.apply(point), Colour::after(index) == Colour::Black);
-        let mut stones: Vec<_> = moves.iter().enumerate().map(stone).collect();
-        stones.sort_unstable();
-        stones
-    };
-    Symmetry::all(size).map(image).min()
+fn canonical(moves: &[Point], size: Size) -> Canonical {
+    let game = Game::from_moves(Rule::Freestyle, size, moves).expect("openings are legal");
+    symmetry::canonical(&game).0
 }
 
 /// The set under openings/ for this rule and size, if there is one.
@@ -88,17 +83,5 @@ mod tests {
                 built_in(rule, size).unwrap().iter().map(|moves| canonical(moves, size)).collect();
             assert!(distinct.len() >= 500, "{rule} {size}");
         }
-    }
-
-    #[test]
-    fn mirrored_and_reordered_openings_are_one() {
-        let key = |text| {
-            canonical(
-                &file::parse(text, Rule::Standard, Size::default()).unwrap()[0],
-                Size::default(),
-            )
-        };
-        assert_eq!(key("a1 b4 c2"), key("m2 n4 o1"));
-        assert_ne!(key("a1 b4 c2"), key("a1 c2 b4"));
     }
 }

@@ -4,7 +4,8 @@ use std::io::{self, BufRead};
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
 use std::time::{Duration, Instant};
 
-use super::command::{Command, Refusal, read_command};
+use super::command::{Command, Refusal};
+use super::parse::read_command;
 use crate::stop::Stop;
 
 /// The commands that may wait for a search to end before it is stopped for them.

@@ -4,15 +4,19 @@ use std::io::{self, Write};
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
-use fastrand::Rng;
-
+use super::blocks::Blocks;
 use super::command::{Command, Coordinates, Owner, Refusal};
+use super::display::Display;
+use super::dump::{self, DumpError};
 use super::input::Request;
 use super::settings::Settings;
 use super::table::Table;
+use crate::agent::Agent;
+use crate::board::Size;
 use crate::engine::{Engine, Options};
-use crate::opening::swap2::{self, Decision};
-use crate::search::{Analysis, Limits};
+use crate::record::notation::one_line;
+use crate::rules::Rule;
+use crate::search::{self, Analysis, Exclusions, Limits};
 use crate::stop::Stop;
 
 const ABOUT: &str = concat!(
@@ -22,16 +26,18 @@ const ABOUT: &str = concat!(
 );
 
 /// The lines to send.
-type Reply = Result<Vec<String>, Refusal>;
+pub type Reply = Result<Vec<String>, Refusal>;
 
 pub struct Session<W> {
     output: W,
-    settings: Settings,
-    engine: Engine,
+    pub(super) settings: Settings,
+    pub(super) agent: Agent,
     table: Option<Table>,
-    random: Rng,
+    blocks: Blocks,
+    /// Those below the root that the hash table's entries assume.
+    assumed: Exclusions,
     /// When the clock of the current request began to run.
-    started: Instant,
+    pub(super) started: Instant,
     stop: Stop,
     /// Whether the last stone on the table is the engine's answer.
     has_moved: bool,
@@ -40,13 +46,14 @@ pub struct Session<W> {
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(output: W, options: Options) -> Self {
+    pub fn new(output: W, agent: Agent) -> Self {
         Self {
             output,
             settings: Settings::default(),
-            engine: Engine::new(Options { hash_bytes: 0, ..options }),
+            agent,
             table: None,
-            random: Rng::new(),
+            blocks: Blocks::default(),
+            assumed: Exclusions::default(),
             started: Instant::now(),
             stop: Stop::default(),
             has_moved: false,
@@ -64,10 +71,7 @@ impl<W: Write> Session<W> {
             (self.started, self.stop) = (received.max(last_search_ended), stop);
             let reply = command.and_then(|command| self.execute(command));
             for line in reply.unwrap_or_else(|refusal| vec![refusal.to_string()]) {
-                log::debug!("> {line}");
-                // One write for each line: qpiskvork loses a line that comes in two.
-                self.output.write_all((line + "\n").as_bytes())?;
-                self.output.flush()?;
+                send(&mut self.output, line)?;
                 last_search_ended = Instant::now();
             }
             if self.settings.pondering && self.has_moved && !superseded.is_raised() {
@@ -102,7 +106,15 @@ impl<W: Write> Session<W> {
                 self.set_table(self.lay_out(&stones)?);
                 Ok(vec![])
             }
-            Command::Swap2(moves) => self.swap2(&moves),
+            Command::SwapBoard(procedure, moves) => self.swap_board(procedure, &moves),
+            Command::Opening(procedure, actions) => self.opening(procedure, &actions),
+            Command::Swap2Step(step) => self.swap2_step(step),
+            Command::SoosorvStep { step, offers, points } => {
+                self.soosorv_step(step, offers, &points)
+            }
+            Command::Balance { stones, score } => self.balance(stones, score),
+            Command::Block(block) => self.blocks.change(block).map(|()| vec![]),
+            Command::Database => line("MESSAGE Kagetsu does not support the database"),
             Command::Info(key, value) => {
                 self.settings.set(&key, value);
                 // In self-play, qpiskvork asks for the next move with nothing but this.
@@ -125,19 +137,28 @@ impl<W: Write> Session<W> {
             }
             Command::ShowFouls => line(&self.fouls()?),
             Command::ClearHash => {
-                self.engine.clear();
+                self.agent.engine.clear();
                 Ok(vec![])
             }
+            Command::DumpHash(path) => self.with_hash(|table, rule, size| {
+                Ok(format!("saved {} positions", dump::save(table, rule, size, &path)?))
+            }),
+            Command::LoadHash(path) => self.with_hash(|table, rule, size| {
+                Ok(format!("loaded {} positions", dump::load(table, rule, size, &path)?))
+            }),
+            Command::ShowHashUsage => self.with_hash(|table, _, _| {
+                Ok(format!("the hash table is {:.1}% full", 100.0 * table.usage()))
+            }),
             Command::Stop | Command::End | Command::Ignored => Ok(vec![]),
         }
     }
 
     /// A copy, so that a command that fails changes nothing.
-    fn table(&self) -> Result<Table, Refusal> {
+    pub(super) fn table(&self) -> Result<Table, Refusal> {
         self.table.clone().ok_or(Refusal::NotStarted)
     }
 
-    fn set_table(&mut self, table: Table) {
+    pub(super) fn set_table(&mut self, table: Table) {
         (self.table, self.has_moved) = (Some(table), false);
     }
 
@@ -163,30 +184,57 @@ impl<W: Write> Session<W> {
         self.set_table(table);
         // Yixin-Board sends `start` before every position.
         if !self.settings.is_yixin {
-            self.engine.clear();
+            self.agent.engine.clear();
             self.settings.reset_clock();
+            self.blocks = Blocks::default();
         }
         Ok(vec!["OK".to_owned()])
     }
 
-    /// Gives the engine the threads and memory that the settings now call for.
-    fn prepare(&mut self) -> Limits {
-        let (threads, hash_bytes) = self.settings.resources();
-        let options = self.engine.options();
-        if (options.threads, options.hash_bytes) != (threads, hash_bytes) {
-            self.engine = Engine::new(Options { threads, hash_bytes, ..options.clone() });
+    /// Gives the engine the threads, memory and level that the settings now call for.
+    pub(super) fn prepare(&mut self, table: &Table) -> Limits {
+        let (engine, (threads, hash_bytes)) = (&mut self.agent.engine, self.settings.resources());
+        if (engine.options().threads, engine.options().hash_bytes) != (threads, hash_bytes) {
+            *engine = Engine::new(Options { threads, hash_bytes, ..engine.options().clone() });
         }
-        Limits { started: Some(self.started), stop: self.stop.clone(), ..self.settings.limits() }
+        engine.set_level(self.settings.level());
+        let exclusions = self.blocks.exclusions(table);
+        let assumed = Exclusions { first_moves: Vec::new(), ..exclusions.clone() };
+        if std::mem::replace(&mut self.assumed, assumed) != self.assumed {
+            engine.clear();
+        }
+        Limits {
+            started: Some(self.started),
+            stop: self.stop.clone(),
+            exclusions,
+            ..self.settings.limits()
+        }
     }
 
     fn think(&mut self, mut table: Table, lines: usize) -> Reply {
         let game = table.game(self.settings.rule()?);
-        let limits = Limits { lines, ..self.prepare() };
-        let analysis = self.engine.search(&game, &limits)?;
+        let limits = Limits { lines, ..self.prepare(&table) };
+        let (point, mut reply) = match self.agent.book_move(&game, &limits) {
+            Some(point) => (point, vec![format!("MESSAGE book move {point}")]),
+            None => {
+                let mut display = Display::new(&table, self.settings.detail);
+                let analysis =
+                    self.agent.engine.search_watched(&game, &limits, &mut |progress| {
+                        // The reply will meet the same error, and end the session.
+                        if display
+                            .progress(progress)
+                            .into_iter()
+                            .any(|line| send(&mut self.output, line).is_err())
+                        {
+                            limits.stop.raise();
+                        }
+                    })?;
+                (analysis.best_move(), display.report(&analysis, usize::MAX))
+            }
+        };
         self.settings.charge(self.started.elapsed());
-        let mut reply = messages(&analysis);
-        reply.push(table.name(&[analysis.best_move()]));
-        table.play(analysis.best_move());
+        reply.push(table.name(&[point]));
+        table.play(point);
         (self.table, self.has_moved) = (Some(table), true);
         Ok(reply)
     }
@@ -194,55 +242,39 @@ impl<W: Write> Session<W> {
     /// Searches the opponent's position, to fill the hash table, until any command comes.
     fn ponder(&mut self, stop: Stop) -> Result<Analysis, Refusal> {
         let game = self.table()?.game(self.settings.rule()?);
-        Ok(self.engine.search(&game, &Limits { stop, ..Limits::default() })?)
+        Ok(self.agent.engine.search(
+            &game,
+            &Limits { stop, exclusions: self.assumed.clone(), ..Limits::default() },
+        )?)
     }
 
-    fn swap2(&mut self, moves: &[Coordinates]) -> Reply {
-        let (mut table, rule) = (self.table()?.with_moves(moves)?, self.settings.rule()?);
-        let limits = self.prepare();
-        let decision = match moves.len() {
-            0 => Decision::Place(swap2::propose(
-                &mut self.engine,
-                rule,
-                table.size(),
-                &limits,
-                &mut self.random,
-            )),
-            3 | 5 => swap2::choose(&mut self.engine, &table.game(rule), &limits)?,
-            _ => return Err(Refusal::Expected("0, 3 or 5 stones")),
-        };
-        self.settings.charge(self.started.elapsed());
-        let answer = match decision {
-            Decision::Swap => "SWAP".to_owned(),
-            Decision::Place(points) => {
-                points.iter().for_each(|&point| table.play(point));
-                table.name(&points)
-            }
-        };
-        self.set_table(table);
-        Ok(vec![answer])
+    /// Does something with the hash table of the present game, and replies with its message.
+    fn with_hash(
+        &mut self,
+        work: impl FnOnce(&mut search::Table, Rule, Size) -> Result<String, DumpError>,
+    ) -> Reply {
+        let (table, rule) = (self.table()?, self.settings.rule()?);
+        self.prepare(&table);
+        match work(self.agent.engine.table(rule, table.size()), rule, table.size()) {
+            Ok(message) => Ok(vec![format!("MESSAGE {message}")]),
+            Err(error) => Err(Refusal::Dump(one_line(&error.to_string()))),
+        }
     }
 
     fn fouls(&self) -> Result<String, Refusal> {
         let table = self.table()?;
         let game = table.game(self.settings.rule()?);
-        let fouls = table.size().points().filter(|&point| game.foul(point).is_some());
-        let digits = fouls
+        let digits = game
+            .fouls()
             .map(|point| table.coordinates(point))
             .map(|(first, second)| format!("{first:02}{second:02}"));
         Ok(format!("FORBID {}.", digits.collect::<String>()))
     }
 }
 
-fn messages(analysis: &Analysis) -> Vec<String> {
-    let Analysis { depth, nodes, time, lines } = analysis;
-    let message = |line: &crate::search::Line| {
-        let moves: String = line.moves.iter().take(16).map(|point| format!(" {point}")).collect();
-        format!(
-            "MESSAGE depth {depth} score {} nodes {nodes} ms {} line{moves}",
-            line.score,
-            time.as_millis()
-        )
-    };
-    lines.iter().map(message).collect()
+fn send(output: &mut impl Write, line: String) -> io::Result<()> {
+    log::debug!("> {line}");
+    // One write for each line: qpiskvork loses a line that comes in two.
+    output.write_all((line + "\n").as_bytes())?;
+    output.flush()
 }

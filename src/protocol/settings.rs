@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::command::Refusal;
 use crate::engine::Options;
+use crate::level::Level;
 use crate::rules::Rule;
 use crate::search::{Clock, Limits};
 
@@ -26,6 +27,9 @@ pub struct Settings {
     /// Whether the host is Yixin-Board.
     pub is_yixin: bool,
     pub pondering: bool,
+    /// From 0 to 3. Yixin-Board sends 1, and its fork 3.
+    pub detail: i64,
+    strength: Option<i64>,
     rule: i64,
     turn: Option<Duration>,
     /// `Some(ZERO)` means that there is no game clock.
@@ -55,6 +59,8 @@ impl Settings {
             "max_memory" => self.memory = positive,
             "hash_size" => self.hash = positive.map(|kibibytes| kibibytes.saturating_mul(1024)),
             "pondering" => self.pondering = value != 0,
+            "show_detail" => self.detail = value.clamp(0, 3),
+            "strength" => self.strength = Some(value),
             _ => log::debug!("INFO {key} has no effect"),
         }
     }
@@ -69,6 +75,10 @@ impl Settings {
             code => code,
         };
         code.try_into().ok().and_then(Rule::from_code).ok_or(Refusal::Rule(self.rule))
+    }
+
+    pub fn level(&self) -> Level {
+        self.strength.map_or(Level::FULL, Level::from_strength)
     }
 
     pub fn is_continuous(&self) -> bool {

@@ -4,6 +4,7 @@ use super::command::{Coordinates, Owner, Refusal};
 use crate::board::{Board, Cell, Colour, Point, Size};
 use crate::game::Game;
 use crate::rules::Rule;
+use crate::threats::hash_of;
 
 /// Stones and a side to move. It has no rule, which a host may set later, and so no illegal moves.
 #[derive(Clone)]
@@ -29,6 +30,14 @@ impl Table {
 
     pub fn game(&self, rule: Rule) -> Game {
         Game::from_board(rule, self.board.clone(), self.side)
+    }
+
+    pub fn hash(&self) -> u64 {
+        hash_of(&self.board, self.side)
+    }
+
+    pub fn showing(&self, game: &Game) -> Self {
+        Self { board: game.board().clone(), side: game.side_to_move(), ..*self }
     }
 
     /// A table with just these moves, Black's first.
@@ -77,7 +86,7 @@ impl Table {
         }
     }
 
-    fn point(&self, (first, second): Coordinates) -> Result<Point, Refusal> {
+    pub fn point(&self, (first, second): Coordinates) -> Result<Point, Refusal> {
         let (x, y) = if self.row_first { (second, first) } else { (first, second) };
         self.size().point_from_top(x, y).ok_or(Refusal::Point((first, second), "off the board"))
     }

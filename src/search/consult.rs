@@ -15,7 +15,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// first move, sends that to the back, and returns true.
     pub(super) fn prover_rejects(&mut self, shared: &Shared, moves: &mut [RootMove]) -> bool {
         let (score, parameters) = (moves[0].score - Score::DRAW, shared.parameters);
-        if self.aborted || moves[0].score.is_proven() {
+        if self.aborted || moves[0].score.is_proven() || shared.limits.exclusions.reach_below_root()
+        {
             return false;
         }
         let credit = self.prover_credit(shared);

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Exclusions;
 use crate::board::Point;
 use crate::eval::Score;
 use crate::stop::Stop;
@@ -24,6 +25,7 @@ pub struct Limits {
     pub lines: usize,
     /// Ends the search from another thread.
     pub stop: Stop,
+    pub(crate) exclusions: Exclusions,
 }
 
 impl Limits {
@@ -81,4 +83,16 @@ impl Analysis {
     pub fn score(&self) -> Score {
         self.lines[0].score
     }
+}
+
+/// What the main thread of a search tells as it goes.
+#[derive(Clone, Copy)]
+pub enum Progress<'a> {
+    /// A first move is about to be searched.
+    Trying(Point),
+    Tried {
+        point: Point,
+        is_lost: bool,
+    },
+    Iteration(&'a Analysis),
 }

@@ -6,6 +6,7 @@
 mod clock;
 mod consult;
 mod depth;
+mod exclusions;
 mod history;
 mod limits;
 mod node;
@@ -21,7 +22,8 @@ mod tests;
 mod worker;
 
 pub use clock::Budget;
-pub use limits::{Analysis, Clock, Limits, Line};
+pub use exclusions::Exclusions;
+pub use limits::{Analysis, Clock, Limits, Line, Progress};
 pub use parameters::Parameters;
 pub use root::Searcher;
 pub use table::Table;

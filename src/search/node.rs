@@ -208,7 +208,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
                     continue;
                 }
             }
-            if self.position.is_foul(pick.point) {
+            if self.position.is_foul(pick.point)
+                || shared.limits.exclusions.bar(&self.position, pick.point)
+            {
                 continue;
             }
             count += 1;

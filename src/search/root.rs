@@ -9,7 +9,7 @@ use super::node::{Kind, Query};
 use super::picker::{Pick, Picker};
 use super::root_move::RootMove;
 use super::worker::{Shared, Worker};
-use super::{Analysis, Line};
+use super::{Analysis, Line, Progress};
 use crate::board::{Bitboard, Board, Colour, Point};
 use crate::eval::{Evaluator, Score};
 use crate::rules::Variant;
@@ -25,14 +25,13 @@ const FEW_STONES: usize = 8;
 
 /// A search thread, whatever its rule and evaluator.
 pub trait Searcher: Send {
-    /// Searches a game that is not over. Thread 0 decides when the search ends, and it alone calls
-    /// `progress`, after each iteration.
+    /// Searches a game that is not over. Thread 0 decides when the search ends.
     fn think(
         &mut self,
         shared: &Shared,
         root: (&Board, Colour),
         thread: usize,
-        progress: &mut dyn FnMut(&Analysis),
+        progress: &mut dyn FnMut(Progress),
     ) -> Analysis;
 
     /// Forgets all that earlier searches have taught this thread.
@@ -45,7 +44,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
         shared: &Shared,
         (board, side): (&Board, Colour),
         thread: usize,
-        progress: &mut dyn FnMut(&Analysis),
+        progress: &mut dyn FnMut(Progress),
     ) -> Analysis {
         self.set_root(board, side);
         self.evaluations[0] = self.evaluator.value(&self.position);
@@ -60,9 +59,9 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
             // Helpers search between the main thread's depths, so that they drift apart.
             let fractional = depth as i32 * PLY + (thread as i32 * 37) % (2 * PLY);
             for line in 0..lines {
-                self.search_line(shared, &mut moves[line..], fractional);
+                self.search_line(shared, &mut moves[line..], fractional, progress);
                 while thread == 0 && self.prover_rejects(shared, &mut moves[line..]) {
-                    self.search_line(shared, &mut moves[line..], fractional);
+                    self.search_line(shared, &mut moves[line..], fractional, progress);
                 }
                 moves[..=line].sort_by_key(|root| Reverse(root.score));
             }
@@ -74,7 +73,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
             }
             analysis = self.analysis(shared, &moves[..lines], depth);
             if thread == 0 {
-                progress(&analysis);
+                progress(Progress::Iteration(&analysis));
                 let effort = moves[0].nodes as f64 / self.position.moves_made().max(1) as f64;
                 let no_choice = lines == 1 && moves[1..].iter().all(|root| root.is_lost);
                 if !trend.deserves_more(&shared.budget, &analysis, effort, no_choice) {
@@ -104,24 +103,29 @@ fn salvage(moves: &[RootMove], line: &mut Line) {
 }
 
 impl<V: Variant, E: Evaluator> Worker<V, E> {
-    fn legal_moves(&self) -> Bitboard {
-        self.position.empty().into_iter().filter(|&point| !self.position.is_foul(point)).collect()
+    fn allowed_moves(&self, shared: &Shared) -> Bitboard {
+        let legal =
+            self.position.empty().into_iter().filter(|&point| !self.position.is_foul(point));
+        shared.limits.exclusions.narrow(&self.position, legal.collect())
     }
 
     /// A move that no search could improve on.
     fn obvious_move(&self, shared: &Shared) -> Option<(Point, Score)> {
         let (empty, size) = (self.position.empty(), self.position.board().size());
+        let allowed = self.allowed_moves(shared);
+        let fives = self.position.points(self.position.side(), Threat::Five) & allowed;
+        if let Some(five) = fives.into_iter().next() {
+            return Some((five, Score::win_in(1)));
+        }
         match self.position.forced_result() {
-            _ if self.legal_moves().is_empty() => {
-                Some((empty.into_iter().next()?, Score::loss_in(1)))
-            }
-            Some(Forced::Win { first, plies })
-                if plies == 1 || plies == 3 && shared.limits.lines <= 1 =>
+            _ if allowed.is_empty() => Some((empty.into_iter().next()?, Score::loss_in(1))),
+            Some(Forced::Win { first, plies: 3 })
+                if allowed.contains(first) && shared.limits.lines <= 1 =>
             {
-                Some((first, Score::win_in(plies)))
+                Some((first, Score::win_in(3)))
             }
             _ if self.position.stone_count() == 0
-                && empty.contains(size.centre())
+                && allowed.contains(size.centre())
                 && shared.limits.lines <= 1 =>
             {
                 Some((size.centre(), self.evaluations[0]))
@@ -132,7 +136,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// The moves that may hold, the likeliest first. There is at least one.
     fn root_moves(&mut self, shared: &Shared) -> Vec<RootMove> {
-        let (position, legal) = (&self.position, self.legal_moves());
+        let (position, legal) = (&self.position, self.allowed_moves(shared));
         let replies = position.replies().map(|replies| replies.points);
         let near = position.neighbourhood();
         let near = if position.stone_count() < FEW_STONES { near.neighbourhood() } else { near };
@@ -157,7 +161,13 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     /// Brings the best of `moves` to the front, widening the window until it holds the score.
-    fn search_line(&mut self, shared: &Shared, moves: &mut [RootMove], depth: i32) {
+    fn search_line(
+        &mut self,
+        shared: &Shared,
+        moves: &mut [RootMove],
+        depth: i32,
+        progress: &mut dyn FnMut(Progress),
+    ) {
         if self.aborted {
             return;
         }
@@ -169,7 +179,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             (query.alpha, query.beta) = (expected - width, expected + width);
         }
         loop {
-            let score = self.search_root(shared, moves, query);
+            let score = self.search_root(shared, moves, query, progress);
             width *= 2;
             let is_wild = score.is_proven() || width > 2000;
             match score {
@@ -187,7 +197,13 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Searches all of `moves`. Each that raises alpha goes to the front at once, so that an
     /// iteration cut short still leaves the best known move there.
-    fn search_root(&mut self, shared: &Shared, moves: &mut [RootMove], mut query: Query) -> Score {
+    fn search_root(
+        &mut self,
+        shared: &Shared,
+        moves: &mut [RootMove],
+        mut query: Query,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Score {
         let mut best_score = -Score::INFINITY;
         let depth = query.depth - if self.position.faces_five() { 0 } else { PLY };
         let mut count = 0;
@@ -199,6 +215,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
                 continue;
             }
             count += 1;
+            progress(Progress::Trying(root.pick.point));
             let nodes_before = self.position.moves_made();
             let score = self.search_move(shared, Query { depth, ..query }, root.pick, count);
             root.nodes += self.position.moves_made() - nodes_before;
@@ -208,6 +225,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             let proof = root.overruling(score);
             let score = proof.unwrap_or(score);
             root.is_lost |= score.is_loss() && score < query.beta;
+            progress(Progress::Tried { point: root.pick.point, is_lost: root.is_lost });
             best_score = best_score.max(score);
             if score > query.alpha {
                 if proof.is_none() {

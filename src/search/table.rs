@@ -188,6 +188,35 @@ impl Table {
         Entry::UNKNOWN
     }
 
+    /// The share of slots in use, from a sample.
+    pub fn usage(&self) -> f64 {
+        let slots = self.buckets().as_flattened();
+        let sample = &slots[..slots.len().min(1 << 14)];
+        sample.iter().filter(|slot| slot.data.load(Relaxed) != 0).count() as f64
+            / sample.len() as f64
+    }
+
+    /// Each hash with its entry, packed as hash dumps store it.
+    pub fn export(&self) -> impl Iterator<Item = [u64; 2]> {
+        self.buckets().as_flattened().iter().filter_map(|slot| {
+            let data = slot.data.load(Relaxed);
+            (data != 0).then(|| [slot.check.load(Relaxed) ^ data, Entry::unpack(data).pack(0)])
+        })
+    }
+
+    /// Stores what [`Self::export`] gave, from a table of any size.
+    pub fn import(&mut self, [hash, data]: [u64; 2]) {
+        self.used = true;
+        let entry = Entry::unpack(data);
+        if entry.score.abs() < Score::INFINITY {
+            self.store(
+                hash,
+                0,
+                Entry { evaluation: entry.evaluation.map(Score::unproven), ..entry },
+            );
+        }
+    }
+
     pub fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
         entry.score = entry.score.delayed(-(ply as i32));
         let bucket = self.bucket(hash);

@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Cell, Colour, Point, Size};
 use crate::game::Game;
+use crate::record::{Builder, sgf};
 use crate::rules::Rule;
-use crate::sgf;
 
 const FORMAT: &str = "kagetsu-proof";
 const VERSION: u32 = 1;
 /// A tree repeats what a proof shares, and can be vastly larger.
-const MOST_SGF_BYTES: usize = 64 << 20;
+const MOST_SGF_MOVES: usize = 5_000_000;
 
 /// One move of the attacker's, and what follows each defence. A defence needs nothing to follow it
 /// if the attacker can then make five.
@@ -54,7 +54,9 @@ pub enum ProofError {
     Version(u32),
     #[error("the proof is damaged: {0}")]
     Damaged(#[from] serde_json::Error),
-    #[error("as SGF the proof would be over 64 MiB; give a name that does not end in .sgf")]
+    #[error(
+        "as SGF the proof would have over 5 million moves; give a name that does not end in .sgf"
+    )]
     TooLarge,
 }
 
@@ -93,37 +95,32 @@ impl Proof {
     }
 
     pub fn to_sgf(&self) -> Result<String, ProofError> {
-        let mut text = format!("(;{}", sgf::header(self.rule, self.size));
-        for (property, points) in [("AB", &self.black), ("AW", &self.white)] {
-            if !points.is_empty() {
-                text += property;
-                text.extend(
-                    points.iter().map(|&point| format!("[{}]", sgf::point(self.size, point))),
-                );
-            }
+        let mut builder = Builder::new(self.size);
+        (builder.record.rule, builder.record.first) = (Some(self.rule), self.side);
+        for (colour, points) in [(Colour::Black, &self.black), (Colour::White, &self.white)] {
+            points
+                .iter()
+                .for_each(|&point| builder.place(point, colour).expect("the stones are a game's"));
         }
-        text += &format!("PL[{}]", sgf::colour(self.side));
-        self.write_step(0, &mut text)?;
-        Ok(text + ")\n")
+        self.unfold(0, &mut builder)?;
+        Ok(sgf::write(&builder.finish()))
     }
 
-    fn write_step(&self, index: usize, text: &mut String) -> Result<(), ProofError> {
-        let (step, defender) = (&self.steps[index], sgf::colour(!self.side));
-        *text += &format!("\n;{}[{}]", sgf::colour(self.side), sgf::point(self.size, step.play));
-        let listed = step
-            .defences
-            .iter()
-            .map(|&(point, next)| (format!(";{defender}[{}]", sgf::point(self.size, point)), next));
-        let others = step.otherwise.map(|next| (format!(";{defender}[]C[Any other move]"), next));
-        let variations: Vec<_> = listed.chain(others).collect();
-        let [open, close] = if variations.len() > 1 { ["(", ")"] } else { ["", ""] };
-        for (node, next) in variations {
-            if text.len() > MOST_SGF_BYTES {
+    fn unfold(&self, index: usize, builder: &mut Builder) -> Result<(), ProofError> {
+        let step = &self.steps[index];
+        builder.play(Some(step.play)).expect("a proof's moves are legal");
+        let depth = builder.depth();
+        let listed = step.defences.iter().map(|&(point, next)| (Some(point), next));
+        for (defence, next) in listed.chain(step.otherwise.map(|next| (None, next))) {
+            if builder.record.nodes.len() > MOST_SGF_MOVES {
                 return Err(ProofError::TooLarge);
             }
-            *text += &(open.to_owned() + &node);
-            self.write_step(next, text)?;
-            *text += close;
+            builder.back_to(depth);
+            builder.play(defence).expect("a proof's moves are legal");
+            if defence.is_none() {
+                builder.note().say("Any other move");
+            }
+            self.unfold(next, builder)?;
         }
         Ok(())
     }

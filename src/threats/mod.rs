@@ -19,6 +19,7 @@ mod vcf;
 
 pub use code::{Code, Half};
 pub use defence::{Forced, Replies};
+pub use hash::hash_of;
 pub use position::Position;
 pub use shape::{Shape, Shapes};
 pub use tables::Tables;

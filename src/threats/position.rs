@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::hash::{WHITE_TO_MOVE, stone_key};
+use super::hash::{WHITE_TO_MOVE, hash_of, stone_key};
 use super::index::ThreatIndex;
 use super::shape::ShapePair;
 use super::{Code, Shapes, Tables, Threat};
@@ -90,7 +90,7 @@ impl<V: Variant> Position<V> {
         self.board.clone_from(board);
         (self.side, self.ply, self.moves_made, self.empty_count) = (side, 0, 0, 0);
         (self.empty, self.stones) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        self.hash = [0, WHITE_TO_MOVE][side];
+        self.hash = hash_of(board, side);
         self.threats = ThreatIndex::new();
         for point in board.size().points() {
             let cell = board.cell(point);
@@ -103,8 +103,6 @@ impl<V: Variant> Position<V> {
                         self.tables.threat(self.shapes(point, colour), V::has_fouls(colour));
                     self.threats.replace(point, colour, threat);
                 }
-            } else {
-                self.hash ^= stone_key(point, cell);
             }
             if cell.colour().is_some() {
                 self.stones.insert(point);

@@ -6,6 +6,7 @@ use std::path::Path;
 use ahash::AHashSet;
 use fastrand::Rng;
 
+use super::calibration::Calibration;
 use super::record::{self, Record, RecordError};
 use crate::board::{Bitboard, Board, Cell, Colour, Point, Size};
 use crate::rules::{Rule, Variant, with_variant};
@@ -77,6 +78,7 @@ pub struct Dataset {
     seen: AHashSet<u64>,
     pub training: Samples,
     pub held_out: Samples,
+    pub calibration: Calibration,
 }
 
 impl Dataset {
@@ -85,6 +87,7 @@ impl Dataset {
     }
 
     pub fn add(&mut self, record: &Record) {
+        self.calibration.add(record);
         with_variant!(record.rule, V => self.add_game::<V>(record));
     }
 

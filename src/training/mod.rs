@@ -1,5 +1,6 @@
 //! Making networks: self-play, its records, and the trainer. docs/training.md gives the recipe.
 
+mod calibration;
 mod dataset;
 mod float;
 mod gradient;

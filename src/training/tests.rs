@@ -117,7 +117,10 @@ fn training_learns_and_resumes_exactly() {
     );
 
     let mut resumed = Trainer::new(&dataset, plan.clone(), None);
-    assert_eq!(resumed.resume(&checkpoint[..checkpoint.len() - 1]), Err(CheckpointError::Damaged));
+    assert_eq!(
+        resumed.resume(&checkpoint[..checkpoint.len() - 1]),
+        Err(crate::sealed::SealError::Damaged("checkpoint").into())
+    );
     resumed.resume(&checkpoint).unwrap();
     while resumed.epochs_done < 8 {
         resumed.epoch(drop);

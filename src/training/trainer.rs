@@ -10,14 +10,14 @@ use super::parameters::{BLOCKS, Parameters};
 use crate::eval::network::Weights;
 use crate::eval::network::layout::VIEW;
 use crate::eval::network::simd::with_kernels;
+use crate::sealed::{Format, SealError};
 use crate::shard::item_random;
 
 /// The samples that one thread takes for a step.
 const BATCH: usize = 512;
 const WARM_UP_STEPS: f32 = 200.0;
 
-const MAGIC: &[u8; 8] = b"KGTSUCKP";
-const VERSION: u32 = 1;
+const FORMAT: Format = Format { magic: b"KGTSUCKP", version: 1, name: "checkpoint" };
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -31,12 +31,8 @@ pub struct Plan {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CheckpointError {
-    #[error("not a checkpoint of Kagetsu's trainer")]
-    Foreign,
-    #[error("the checkpoint has format {0}, and this Kagetsu reads format {VERSION}")]
-    Version(u32),
-    #[error("the checkpoint is damaged")]
-    Damaged,
+    #[error(transparent)]
+    Seal(#[from] SealError),
     #[error("the checkpoint is of a run with other games or settings")]
     OtherRun,
 }
@@ -133,32 +129,22 @@ impl<'a> Trainer<'a> {
         for part in [&self.parameters, &self.optimiser.means, &self.optimiser.variances] {
             body.extend(part.0.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
         }
-        [&MAGIC[..], &VERSION.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+        FORMAT.seal(&body)
     }
 
     pub fn resume(&mut self, checkpoint: &[u8]) -> Result<(), CheckpointError> {
-        let rest = checkpoint.strip_prefix(MAGIC).ok_or(CheckpointError::Foreign)?;
-        let word = |bytes: &'_ [u8]| {
-            bytes.first_chunk().copied().map(u32::from_le_bytes).ok_or(CheckpointError::Damaged)
-        };
-        match word(rest)? {
-            VERSION => {}
-            other => return Err(CheckpointError::Version(other)),
+        let body = FORMAT.open(checkpoint)?;
+        let state = body.strip_prefix(&self.identity()[..]).ok_or(CheckpointError::OtherRun)?;
+        let (&epochs_done, state) = state.split_first_chunk().ok_or(FORMAT.damaged())?;
+        if state.len() != 3 * BLOCKS * VIEW * size_of::<f32>() {
+            return Err(FORMAT.damaged().into());
         }
-        if word(&rest[4..])? != crc32fast::hash(&rest[8..]) {
-            return Err(CheckpointError::Damaged);
-        }
-        let state =
-            rest[8..].strip_prefix(&self.identity()[..]).ok_or(CheckpointError::OtherRun)?;
-        if state.len() != 4 + 3 * BLOCKS * VIEW * size_of::<f32>() {
-            return Err(CheckpointError::Damaged);
-        }
-        self.epochs_done = word(state)?;
+        self.epochs_done = u32::from_le_bytes(epochs_done);
         let parts =
             [&mut self.parameters, &mut self.optimiser.means, &mut self.optimiser.variances];
         let values = parts.into_iter().flat_map(|part| part.0.as_flattened_mut());
         values
-            .zip(state[4..].as_chunks().0)
+            .zip(state.as_chunks().0)
             .for_each(|(value, bytes)| *value = f32::from_le_bytes(*bytes));
         Ok(())
     }

@@ -128,11 +128,11 @@ fn games_are_written_with_names_kept_as_text() {
         psq.starts_with("Piskvorky 10x9, 11:11, 0\r\n2,8,0\r\n1,1,0\r\n") && psq.contains("\n6,8,"),
         "{psq}"
     );
-    assert!(psq.ends_with("\r\nx]\\\r\n\"12\"\r\n-1\r\nBlack wins with five\r\n"), "{psq}");
+    assert!(psq.ends_with("\r\nx]\\\r\n'12'\r\n-1\r\nBlack wins with five\r\n"), "{psq}");
     let sgf = fs::read_to_string(folder.join("out/game-000001.sgf")).unwrap();
     assert!(
         sgf.contains(
-            "SZ[10:9]\nGN[1]PB[x\\]\\\\]PW[12]RE[B+]GC[Black wins with five]\n;B[bh]C[opening move]"
+            "SZ[10:9]GN[1]PB[x\\]\\\\]PW[12]RE[B+]GC[Black wins with five]\n;B[bh]C[opening move]"
         ),
         "{sgf}"
     );
@@ -231,7 +231,7 @@ mod scripted {
             ("yes ''", "--turn 60s", "flooded"),
             ("echo 7,7", "--turn 60s", "illegal move: h8 is occupied"),
             ("echo -1,-1", "--turn 60s", "illegal move: -1,-1 is off the board"),
-            ("echo SWAP", "--turn 60s", "illegal move: a swap is not allowed"),
+            ("echo SWAP", "--turn 60s", "illegal move: swap is not allowed here"),
         ] {
             let folder = tempdir().unwrap();
             let (folder, engine) = (folder.path(), engine(folder.path(), "bad", answer));

@@ -65,7 +65,7 @@ fn a_proof_is_written_checked_and_caught_when_changed() {
     }
     assert!(run(folder, "verify proof").starts_with("The proof holds: Black wins in freestyle."));
     let sgf = fs::read_to_string(folder.join("proof.sgf")).unwrap();
-    assert!(sgf.ends_with("AW[dh][hf]PL[B]\n;B[hh];W[ih]\n;B[hk])\n"), "{sgf}");
+    assert!(sgf.ends_with("AW[dh][hf]PL[B]\n;B[hh]\n;W[ih]\n;B[hk])\n"), "{sgf}");
     assert_refused(folder, "verify proof.sgf", "not a Kagetsu proof");
 
     let proof = fs::read_to_string(folder.join("proof")).unwrap();

@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Arguments, report};
-use crate::cli::arguments::{GameArguments, progress_bar};
+use crate::cli::arguments::progress_bar;
 use crate::cli::position::set_up;
 use crate::files;
-use crate::opening::file::move_list;
+use crate::record::notation::move_list;
 use crate::solver::{Mode, Problem, Settings, Solution, solve, verify::verify};
 
 const REQUIRED: [&str; 3] = ["side", "black", "white"];
@@ -68,7 +68,7 @@ fn describe(row: &Row, solution: &Solution, verified: Option<bool>, as_json: boo
     format!(
         "{id}\t{verdict}\t{:.3}\t{}",
         solution.time.as_secs_f64() * 1000.0,
-        report::moves(&solution.line)
+        crate::record::notation::names(&solution.line)
     )
 }
 
@@ -124,9 +124,9 @@ fn row(
     };
     let mode =
         arguments.mode.map(Ok).or_else(|| optional("kind").map(kind)).unwrap_or(Ok(Mode::Vct))?;
-    let (GameArguments { rule, size }, side) = (&arguments.position.game, field("side")?.parse()?);
+    let ((rule, size), side) = (arguments.position.source.game.get(), field("side")?.parse()?);
     let game =
-        set_up(*rule, *size, &move_list(field("black")?)?, &move_list(field("white")?)?, side)?;
+        set_up(rule, size, &move_list(field("black")?)?, &move_list(field("white")?)?, side)?;
     let id = optional("id").map_or_else(|| format!("line {line}"), str::to_owned);
     Ok(Row { id, problem: Problem { game, attacker: side, mode } })
 }

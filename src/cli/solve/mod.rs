@@ -84,7 +84,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     let mode = arguments.mode.unwrap_or(Mode::Vct);
     ensure!(!shortest || mode == Mode::Vcf, "--shortest needs --mode vcf");
-    let game = arguments.position.game()?;
+    ensure!(
+        arguments.position.is_given(),
+        "give a position: moves, a file, or --black and --white"
+    );
+    let game = arguments.position.in_progress()?;
     let problem = Problem { attacker: game.side_to_move(), game, mode };
     let text = pool.install(|| match arguments {
         Arguments { all: true, .. } => Ok(survey::winning_moves(&problem, &settings, json)),

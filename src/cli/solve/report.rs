@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::board::{Cell, Point};
 use crate::game::Game;
-use crate::solver::{Mode, Problem, Solution, Verdict};
+use crate::solver::{Problem, Solution, Verdict};
 use crate::terms;
 
 pub fn json(solution: &Solution) -> Value {
@@ -12,20 +12,8 @@ pub fn json(solution: &Solution) -> Value {
     json!({ "verdict": verdict, "line": line, "nodes": nodes, "ms": time.as_secs_f64() * 1000.0 })
 }
 
-pub fn mode_name(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Vcf => "VCF",
-        Mode::Vct => "VCT",
-    }
-}
-
-pub fn moves(line: &[Point]) -> String {
-    line.iter().map(Point::to_string).collect::<Vec<_>>().join(" ")
-}
-
 pub fn text(problem: &Problem, solution: &Solution) -> String {
-    let (attacker, mode, mut game) =
-        (problem.attacker, mode_name(problem.mode), problem.game.clone());
+    let (attacker, mode, mut game) = (problem.attacker, problem.mode, problem.game.clone());
     let mut text = numbered_board(&game, &solution.line) + "\n\n";
     for (index, &point) in solution.line.iter().enumerate() {
         let side = game.side_to_move();

@@ -4,15 +4,15 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::report;
-use crate::board::{Cell, Point};
+use crate::board::Point;
 use crate::cli::arguments::progress_bar;
+use crate::record::notation::names;
 use crate::solver::{Problem, Settings, Solution, Verdict, solve};
 
 /// Each legal move, and whether `problem.attacker` wins after it.
 fn survey(problem: &Problem, settings: &Settings) -> Vec<(Point, Verdict, Vec<Point>)> {
     let game = &problem.game;
-    let is_legal = |&point: &Point| game.cell(point) == Cell::Empty && game.foul(point).is_none();
-    let points: Vec<Point> = game.size().points().filter(is_legal).collect();
+    let points: Vec<Point> = game.legal_moves().collect();
     let bar = progress_bar(points.len() as u64, 0);
     let try_move = |&point: &Point| {
         let mut game = game.clone();
@@ -43,12 +43,12 @@ fn wins(results: &[(Point, Verdict, Vec<Point>)]) -> (Value, String) {
     let wins = || results.iter().filter(|result| result.1 == Verdict::Win);
     (
         wins().map(|(point, _, line)| json!({ "move": point, "line": line })).collect(),
-        wins().map(|(point, _, line)| format!("\n  {point:<3}  {}", report::moves(line))).collect(),
+        wins().map(|(point, _, line)| format!("\n  {point:<3}  {}", names(line))).collect(),
     )
 }
 
 fn listed(title: &str, points: &[Point]) -> String {
-    if points.is_empty() { String::new() } else { format!("\n{title}: {}", report::moves(points)) }
+    if points.is_empty() { String::new() } else { format!("\n{title}: {}", names(points)) }
 }
 
 pub fn winning_moves(problem: &Problem, settings: &Settings, as_json: bool) -> String {
@@ -62,7 +62,7 @@ pub fn winning_moves(problem: &Problem, settings: &Settings, as_json: bool) -> S
     if as_json {
         return json!({ "verdict": verdict, "wins": wins, "unknown": unknown }).to_string();
     }
-    let (side, mode) = (problem.attacker, report::mode_name(problem.mode));
+    let (side, mode) = (problem.attacker, problem.mode);
     let lines = if lines.is_empty() { " none" } else { &lines };
     format!(
         "{}\n\n{side}'s first moves of a {mode}, each with what follows:{lines}{}",
@@ -82,9 +82,9 @@ pub fn defences(problem: &Problem, settings: &Settings, as_json: bool) -> String
     if as_json {
         return json!({ "threat": report::json(&threat), "defences": holding, "unknown": unknown, "refuted": refuted }).to_string();
     }
-    let (attacker, mode) = (problem.attacker, report::mode_name(problem.mode));
+    let (attacker, mode) = (problem.attacker, problem.mode);
     let threat = match threat.verdict {
-        Verdict::Win => format!("{attacker} threatens a {mode}: {}", report::moves(&threat.line)),
+        Verdict::Win => format!("{attacker} threatens a {mode}: {}", names(&threat.line)),
         Verdict::NoWin => format!("{attacker} threatens no {mode}."),
         Verdict::Unknown => format!("No {mode} was found for {attacker} within the limit."),
     };

@@ -1,0 +1,90 @@
+//! Kagetsu as a player of whole games: the engine, its books, and its decisions under a procedure.
+
+mod candidates;
+mod strategist;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+#[cfg(test)]
+pub use candidates::proposals;
+pub use strategist::Choice;
+use strategist::Strategist;
+
+use crate::board::Point;
+use crate::book::Book;
+use crate::engine::{Engine, Options};
+use crate::game::{Game, MoveError};
+use crate::procedure::{Action, Contest};
+use crate::search::Limits;
+
+pub struct Agent {
+    pub engine: Engine,
+    /// The user's. The built-in books serve only the steps of a procedure.
+    pub book: Option<Arc<Book>>,
+    pub random: Rng,
+}
+
+impl Agent {
+    pub fn new(options: Options, book: Option<Arc<Book>>, seed: u64) -> Self {
+        Self { engine: Engine::new(options), book, random: Rng::with_seed(seed) }
+    }
+
+    /// The move of the user's book, if it has a legal one that `limits` allow.
+    pub fn book_move(&self, game: &Game, limits: &Limits) -> Option<Point> {
+        let point = self.book.as_ref()?.get(game)?.choice()?;
+        let is_plain_request = limits.lines <= 1 && limits.exclusions == Default::default();
+        (is_plain_request && game.outcome().is_none() && game.foul(point).is_none())
+            .then_some(point)
+    }
+
+    /// What the actor could do, the best first. There is at least one, with at least one action.
+    pub fn choices(
+        &mut self,
+        contest: &Contest,
+        limits: &Limits,
+    ) -> Result<Vec<Choice>, MoveError> {
+        self.choices_for(contest, limits, 0)
+    }
+
+    /// As [`Self::choices`], if a position counts as even when the side now to move leads by `bias`.
+    pub fn choices_for(
+        &mut self,
+        contest: &Contest,
+        limits: &Limits,
+        bias: i32,
+    ) -> Result<Vec<Choice>, MoveError> {
+        let game = contest.game();
+        game.check_in_progress()?;
+        if contest.is_opening() {
+            let is_for_game = |book: &&Book| book.check_is_for(game.rule(), game.size()).is_ok();
+            let book = self
+                .book
+                .as_deref()
+                .filter(is_for_game)
+                .or(Book::built_in(game.rule(), game.size()));
+            return Ok(Strategist::decide(
+                &mut self.engine,
+                book,
+                &mut self.random,
+                contest,
+                limits,
+                bias,
+            ));
+        }
+        if let Some(point) = self.book_move(game, limits) {
+            let entry = self.book.as_ref().and_then(|book| book.get(game)).unwrap_or_default();
+            let worth = entry.lines.first().map_or(crate::Score::DRAW, |line| line.1);
+            return Ok(vec![Choice {
+                actions: vec![Action::Place(point)],
+                worth,
+                is_from_book: true,
+            }]);
+        }
+        let lines = self.engine.search(game, limits)?.lines.into_iter();
+        Ok(lines.map(|line| Choice::of(Action::Place(line.moves[0]), line.score, false)).collect())
+    }
+}

@@ -1,0 +1,294 @@
+//! Minimax over the steps of a procedure, with searches at its leaves.
+//!
+//! Nothing here knows any one procedure. A stone that a swap follows comes out balanced because the
+//! opponent is assumed to take the better side, and offers are worth the last of them because the
+//! opponent is assumed to keep that one.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use ahash::AHashMap;
+use fastrand::Rng;
+
+use super::candidates::{book_proposal, placings, zones};
+use crate::board::{Colour, Point};
+use crate::book::{Book, Entry};
+use crate::engine::Engine;
+use crate::eval::Score;
+use crate::game::Game;
+use crate::opening::symmetry::duplicates;
+use crate::procedure::{Action, Contest, Step, Zone};
+use crate::search::{Budget, Limits};
+use crate::threats::hash_of;
+
+/// Time is planned as nodes, so that a seed gives the same decisions again. The clock still holds
+/// on a machine that is slower than this.
+const NODES_PER_SECOND: f64 = 400_000.0;
+const MOST_NODES: u64 = 50_000_000;
+/// For a search that is limited by depth alone.
+const USUAL_NODES: u64 = 200_000;
+/// With fewer nodes than this, the stones of a later step are not tried one by one.
+const NODES_TO_BRANCH: u64 = 12_000;
+const NODES_PER_PLACING: u64 = 300;
+/// Each round of a contest between placings keeps one in this many, down to this many.
+const CUT: usize = 3;
+/// What a proposal may gain by luck, so that the same one is not always made.
+const WHIM: i32 = 20;
+
+/// A whole turn, or its beginning.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub actions: Vec<Action>,
+    /// For the player who makes it.
+    pub worth: Score,
+    pub is_from_book: bool,
+}
+
+impl Choice {
+    pub(super) fn of(action: Action, worth: Score, is_from_book: bool) -> Self {
+        Self { actions: vec![action], worth, is_from_book }
+    }
+}
+
+pub struct Strategist<'a> {
+    engine: &'a mut Engine,
+    book: Option<&'a Book>,
+    random: &'a mut Rng,
+    limits: Limits,
+    budget: Budget,
+    /// The lead of a colour that counts as even.
+    bias: (Colour, i32),
+    analyses: AHashMap<u64, Entry>,
+    /// How many steps lie between the question and the position in hand.
+    depth: usize,
+}
+
+impl<'a> Strategist<'a> {
+    pub fn decide(
+        engine: &'a mut Engine,
+        book: Option<&'a Book>,
+        random: &'a mut Rng,
+        contest: &Contest,
+        limits: &Limits,
+        bias: i32,
+    ) -> Vec<Choice> {
+        let limits = Limits { started: limits.started.or(Some(Instant::now())), ..limits.clone() };
+        let game = contest.game();
+        let budget = Budget::new(&limits, game.size().area() - game.stone_count());
+        let speed = NODES_PER_SECOND * engine.options().threads as f64;
+        let timed = budget.usual().map(|time| (time.as_secs_f64() * speed) as u64);
+        let nodes = limits.nodes.into_iter().chain(timed).min().unwrap_or(USUAL_NODES);
+        let (bias, analyses) = ((game.side_to_move(), bias), AHashMap::new());
+        Self { engine, book, random, limits, budget, bias, analyses, depth: 0 }
+            .choices(contest, nodes.min(MOST_NODES))
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.limits.stop.is_raised()
+            || self.budget.usual().is_some_and(|time| self.budget.elapsed() >= time)
+    }
+
+    /// The actor's, the best first. Below the top, one may be an estimate with no actions.
+    fn choices(&mut self, contest: &Contest, nodes: u64) -> Vec<Choice> {
+        let game = contest.game();
+        if let Some(outcome) = game.outcome() {
+            let lead = |winner| Score::win_in(0).between(winner, contest.acting_colour());
+            let worth = outcome.winner().map_or(Score::DRAW, lead);
+            return vec![Choice { actions: Vec::new(), worth, is_from_book: false }];
+        }
+        if !contest.is_opening() {
+            return self.best_moves(game, 1, nodes);
+        }
+        let mut ways = contest.ways();
+        // To hand over the choice of colours is worth a draw at best, and to take it, at least that.
+        if ways.iter().any(|way| matches!(way.0, Step::Swap(_))) {
+            ways.retain(|way| !matches!(way.0, Step::Place(..)));
+        }
+        let (way_count, mut choices) = (ways.len(), Vec::new());
+        let nodes = nodes / way_count as u64;
+        for (step, rest) in ways {
+            choices.extend(match step {
+                Step::Place(..) => self.place(contest, &zones(step, rest), rest, nodes),
+                Step::Swap(_) => self.swap_or_stay(contest, nodes),
+                Step::Stop => vec![self.follow(contest, &[Action::Stay], nodes)],
+                Step::Declare => self.declare(contest, nodes),
+                Step::Offer => vec![self.offer(contest, nodes)],
+                Step::Keep | Step::Either(_) => self.keep(contest, nodes),
+            });
+        }
+        if way_count > 1 { ranked(choices) } else { choices }
+    }
+
+    /// The best choice after `actions`, and the seat that has it.
+    fn best_after(&mut self, contest: &Contest, actions: &[Action], nodes: u64) -> (usize, Choice) {
+        let mut after = contest.clone();
+        actions
+            .iter()
+            .for_each(|&action| after.force(action).expect("only legal actions are tried"));
+        self.depth += 1;
+        let best = self.choices(&after, nodes).swap_remove(0);
+        self.depth -= 1;
+        (after.actor(), best)
+    }
+
+    fn follow(&mut self, contest: &Contest, actions: &[Action], nodes: u64) -> Choice {
+        let (seat, best) = self.best_after(contest, actions, nodes);
+        preceded(actions, seat == contest.actor(), best)
+    }
+
+    /// A swap changes only whose each later choice is, so one look serves for both.
+    fn swap_or_stay(&mut self, contest: &Contest, nodes: u64) -> Vec<Choice> {
+        let (seat, best) = self.best_after(contest, &[Action::Stay], nodes);
+        let is_ours = seat == contest.actor();
+        ranked(vec![
+            preceded(&[Action::Stay], is_ours, best.clone()),
+            preceded(&[Action::Swap], !is_ours, best),
+        ])
+    }
+
+    /// From the most down, so that one search of the fifth moves serves for all.
+    fn declare(&mut self, contest: &Contest, nodes: u64) -> Vec<Choice> {
+        // Before the fourth move, each number makes other fourth moves worth a closer look.
+        let nodes = if contest.game().stone_count() < 4 { nodes / 3 } else { nodes };
+        let counts = (1..=contest.offer_count()).rev();
+        ranked(counts.map(|count| self.follow(contest, &[Action::Declare(count)], nodes)).collect())
+    }
+
+    fn offer(&mut self, contest: &Contest, nodes: u64) -> Choice {
+        let (count, mut after) = (usize::from(contest.offer_count()), contest.clone());
+        let best = self.best_moves(contest.game(), count, nodes);
+        let mut choice = Choice { actions: Vec::new(), ..best[0].clone() };
+        // Some may have been offered already; and where a win is plain, the search names no others.
+        let spare = contest.game().legal_moves().map(|point| (point, best[best.len() - 1].worth));
+        let searched =
+            best.iter().filter_map(|choice| Some((choice.actions[0].stone()?, choice.worth)));
+        for (point, worth) in searched.chain(spare) {
+            if after.offers().count() < count && after.apply(Action::Offer(point)).is_ok() {
+                choice.actions.push(Action::Offer(point));
+                choice.worth = worth;
+            }
+        }
+        choice
+    }
+
+    fn keep(&mut self, contest: &Contest, nodes: u64) -> Vec<Choice> {
+        let field = contest.offers().map(|point| (vec![Action::Keep(point)], 0)).collect();
+        self.compare(contest, field, nodes)
+    }
+
+    fn place(
+        &mut self,
+        contest: &Contest,
+        zones: &[Zone],
+        rest: &[Step],
+        nodes: u64,
+    ) -> Vec<Choice> {
+        let (game, swap_follows) = (contest.game(), swap_follows(&rest[zones.len() - 1..]));
+        if self.depth > 0 && (nodes < NODES_TO_BRANCH || self.is_out_of_time()) {
+            let best = self.best_moves(game, 1, nodes).swap_remove(0);
+            // The colour to move can always give up a lead, but it cannot make up a deficit.
+            let worth = match swap_follows {
+                true => best.worth.min(Score::DRAW),
+                false => best.worth.between(game.side_to_move(), contest.acting_colour()),
+            };
+            return vec![Choice { actions: Vec::new(), worth, ..best }];
+        }
+        if let Some(book) =
+            self.book.filter(|_| zones == [Zone::Anywhere; 3] && game.stone_count() == 0)
+            && let Some(actions) = book_proposal(book, nodes / 10, self.random)
+        {
+            return vec![self.follow(contest, &actions, 0)];
+        }
+        let favourites = self.best_moves(game, CUT, nodes / 16);
+        let favourites: Vec<Point> =
+            favourites.iter().filter_map(|choice| choice.actions[0].stone()).collect();
+        let count = (nodes / NODES_PER_PLACING).clamp(12, 300) as usize;
+        let mut field = placings(contest, zones, &favourites, count, self.random);
+        let blocked = &self.limits.exclusions.first_moves;
+        let is_allowed = |actions: &Vec<Action>| {
+            actions[0].stone().is_none_or(|point| !blocked.contains(&point))
+        };
+        if self.depth == 0 && field.iter().any(is_allowed) {
+            field.retain(is_allowed);
+        }
+        let whim = if swap_follows && self.depth == 0 && game.stone_count() < 5 { WHIM } else { 0 };
+        let field = field.into_iter().map(|actions| (actions, self.random.i32(0..=whim))).collect();
+        self.compare(contest, field, nodes)
+    }
+
+    /// Gives each round an equal share of the nodes, and returns the last that was finished. Each
+    /// entrant has a bonus, which counts for its rank only.
+    fn compare(
+        &mut self,
+        contest: &Contest,
+        mut field: Vec<(Vec<Action>, i32)>,
+        nodes: u64,
+    ) -> Vec<Choice> {
+        let rounds = u64::from((field.len() - 1).max(1).ilog(CUT) + 1);
+        let mut standings: Vec<Choice> = Vec::new();
+        loop {
+            let (share, mut results) = (nodes / rounds / field.len() as u64, Vec::new());
+            for entrant in field {
+                results.push((self.follow(contest, &entrant.0, share), entrant));
+                match self.is_out_of_time() {
+                    true if standings.is_empty() => break,
+                    true => return standings,
+                    false => {}
+                }
+            }
+            results.sort_by_key(|(choice, (_, bonus))| Reverse(choice.worth + *bonus));
+            (standings, field) = results.into_iter().unzip();
+            if field.len() <= CUT || self.is_out_of_time() {
+                return standings;
+            }
+            field.truncate(field.len().div_ceil(CUT).max(CUT));
+        }
+    }
+
+    /// The `count` best distinct moves, or all that the search tells apart.
+    fn best_moves(&mut self, game: &Game, count: usize, nodes: u64) -> Vec<Choice> {
+        let suffices = |entry: &Entry| entry.nodes >= nodes && entry.lines.len() >= count;
+        let from_book = self.book.and_then(|book| book.get(game)).filter(suffices);
+        let (is_from_book, hash) =
+            (from_book.is_some(), hash_of(game.board(), game.side_to_move()));
+        let entry =
+            from_book.or_else(|| self.analyses.get(&hash).filter(|entry| suffices(entry)).cloned());
+        let entry = entry.unwrap_or_else(|| {
+            let mut limits = Limits { nodes: Some(nodes), lines: count, ..self.limits.clone() };
+            limits.exclusions.first_moves = if count > 1 { duplicates(game) } else { Vec::new() };
+            let analysis = self.engine.search(game, &limits).expect("the game is in progress");
+            let lines = analysis.lines.iter().map(|line| (line.moves[0], line.score)).collect();
+            let entry = Entry { nodes, lines, played: Vec::new() };
+            self.analyses.insert(hash, entry.clone());
+            entry
+        });
+        let bias = if game.side_to_move() == self.bias.0 { self.bias.1 } else { -self.bias.1 };
+        let worth = |score: Score| if score.is_proven() { score } else { score - bias };
+        let lines = entry.lines.into_iter().take(count);
+        lines
+            .map(|(point, score)| Choice::of(Action::Place(point), worth(score), is_from_book))
+            .collect()
+    }
+}
+
+fn ranked(mut choices: Vec<Choice>) -> Vec<Choice> {
+    choices.sort_by_key(|choice| Reverse(choice.worth));
+    choices
+}
+
+/// `actions`, and then `best`, which is the same player's or else the opponent's.
+fn preceded(actions: &[Action], is_same_player: bool, best: Choice) -> Choice {
+    match is_same_player {
+        true => Choice { actions: [actions, &best.actions].concat(), ..best },
+        false => Choice { actions: actions.to_vec(), worth: -best.worth, ..best },
+    }
+}
+
+/// Whether the opponent may swap as soon as this turn is over.
+fn swap_follows(steps: &[Step]) -> bool {
+    match steps {
+        [Step::Declare, rest @ ..] => swap_follows(rest),
+        [Step::Either(branches), ..] => swap_follows(branches[0]),
+        steps => matches!(steps, [Step::Swap(_), ..]),
+    }
+}

@@ -1,0 +1,84 @@
+//! The engine's decisions under the procedures.
+
+use super::*;
+use crate::opening::symmetry::duplicates;
+use crate::procedure::Procedure;
+use crate::search::Exclusions;
+use crate::{Rule, Score, Size};
+
+fn contest(name: &str, actions: &str) -> Contest {
+    let procedure: Procedure = name.parse().unwrap();
+    let mut contest =
+        Contest::new(Some(procedure), Game::new(procedure.usual_rule, Size::default()));
+    Action::list(actions).unwrap().into_iter().for_each(|action| contest.enter(action).unwrap());
+    contest
+}
+
+fn agent(seed: u64) -> Agent {
+    Agent::new(Options { hash_bytes: 1 << 20, ..Options::default() }, None, seed)
+}
+
+fn best(contest: &Contest, seed: u64) -> Choice {
+    agent(seed).choices(contest, &Limits::nodes(40_000)).unwrap().remove(0)
+}
+
+#[test]
+fn it_takes_the_better_side() {
+    assert_eq!(best(&contest("swap2", "h8 a1 i9"), 0).actions, [Action::Swap]);
+    assert!(matches!(
+        best(&contest("swap2", "a1 h8 o15"), 0).actions[..],
+        [Action::Stay, Action::Place(_)]
+    ));
+    assert!(matches!(
+        best(&contest("swap2", "a1 h8 o15 i9 a15"), 0).actions[..],
+        [Action::Swap, Action::Place(_)]
+    ));
+    assert_eq!(best(&contest("rif", "h8 h9 i9"), 0).actions, [Action::Swap]);
+    assert_eq!(best(&contest("rif", "h8 i9 f6"), 0).actions[0], Action::Stay);
+}
+
+#[test]
+fn offers_are_the_best_distinct_moves_and_are_worth_the_last() {
+    let contest = contest("soosorv-8", "h8 i9 i8 h9 5 stay");
+    let choice = best(&contest, 0);
+    let exclusions = Exclusions::first_moves(duplicates(contest.game()));
+    let limits = Limits { lines: 5, exclusions, ..Limits::nodes(40_000) };
+    let lines = agent(0).engine.search(contest.game(), &limits).unwrap().lines;
+    assert_eq!(
+        choice.actions,
+        lines.iter().map(|line| Action::Offer(line.moves[0])).collect::<Vec<_>>()
+    );
+    assert!(choice.worth == lines[4].score && choice.worth < lines[0].score);
+}
+
+#[test]
+fn it_keeps_the_offer_that_is_worst_for_black() {
+    let choice = best(&contest("soosorv-8", "h8 h9 i9 g7 4 i8 a15 i7 j10"), 0);
+    assert_eq!(choice.actions[0].to_string(), "keep:a15");
+}
+
+#[test]
+fn it_declares_more_the_better_black_stands() {
+    let declared = |moves| best(&contest("soosorv-8", moves), 0).actions[0];
+    assert_eq!(declared("h8 h9 i9 a1"), Action::Declare(8));
+    assert_eq!(declared("h8 i9 f6 i8"), Action::Declare(1));
+}
+
+#[test]
+fn proposals_are_even_and_vary_and_repeat_under_a_seed() {
+    // Caro has no book.
+    for rule in [Rule::Standard, Rule::Caro] {
+        let start = Contest::new(Some(Procedure::SWAP2), Game::new(rule, Size::default()));
+        let proposals = [1, 2, 1].map(|seed| best(&start, seed));
+        assert!(
+            proposals[0].actions == proposals[2].actions
+                && proposals[0].actions != proposals[1].actions
+        );
+        assert_eq!(proposals[0].is_from_book, rule == Rule::Standard);
+        let stones: Vec<Point> =
+            proposals[0].actions.iter().filter_map(|action| action.stone()).collect();
+        let game = Game::from_moves(rule, Size::default(), &stones).unwrap();
+        let score = agent(0).engine.search(&game, &Limits::nodes(50_000)).unwrap().score();
+        assert!(stones.len() == 3 && score.abs() - Score::DRAW < 120, "{score}");
+    }
+}

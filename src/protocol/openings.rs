@@ -1,0 +1,198 @@
+//! The hosts' dialogues for opening procedures. Each is a translation to and from a [`Contest`].
+
+use std::io::Write;
+
+use super::command::{Coordinates, Refusal};
+use super::session::{Reply, Session};
+use super::table::Table;
+use crate::agent::Choice;
+use crate::board::{Colour, Point};
+use crate::game::Game;
+use crate::procedure::{Action, Contest, Procedure};
+
+/// The engine's turn, and the messages that go before its reply.
+struct Turn {
+    actions: Vec<Action>,
+    messages: Vec<String>,
+}
+
+impl Turn {
+    fn stones(&self) -> Vec<Point> {
+        self.actions.iter().filter_map(|action| action.stone()).collect()
+    }
+
+    fn reply(self, lines: impl IntoIterator<Item = String>) -> Reply {
+        Ok(self.messages.into_iter().chain(lines).collect())
+    }
+}
+
+impl<W: Write> Session<W> {
+    /// Hosts differ over zones and symmetry, so theirs are not checked.
+    fn contest(
+        &self,
+        procedure: Procedure,
+        actions: impl IntoIterator<Item = Action>,
+    ) -> Result<Contest, Refusal> {
+        let size = self.table()?.size();
+        procedure.check_fits(size)?;
+        let mut contest = Contest::new(Some(procedure), Game::new(self.settings.rule()?, size));
+        actions.into_iter().try_for_each(|action| contest.force(action))?;
+        Ok(contest)
+    }
+
+    fn points(&self, places: &[Coordinates]) -> Result<Vec<Point>, Refusal> {
+        let table = self.table()?;
+        table.with_moves(places)?;
+        places.iter().map(|&place| table.point(place)).collect()
+    }
+
+    /// Decides, and leaves the position after at most `most` actions on the table.
+    fn take_turn(
+        &mut self,
+        contest: &mut Contest,
+        most: usize,
+        bias: i32,
+    ) -> Result<Turn, Refusal> {
+        let table = self.table()?.showing(contest.game());
+        let limits = self.prepare(&table);
+        let Choice { mut actions, worth, is_from_book } =
+            self.agent.choices_for(contest, &limits, bias)?.swap_remove(0);
+        self.settings.charge(self.started.elapsed());
+        actions.truncate(most);
+        actions.iter().try_for_each(|&action| contest.force(action))?;
+        self.set_table(table.showing(contest.game()));
+        let source = if is_from_book { "book " } else { "" };
+        Ok(Turn {
+            messages: vec![format!(
+                "MESSAGE {source}score {worth} for {}",
+                Action::names(&actions)
+            )],
+            actions,
+        })
+    }
+
+    pub(super) fn opening(
+        &mut self,
+        procedure: Procedure,
+        actions: &[Action<Coordinates>],
+    ) -> Reply {
+        let (table, mut contest) = (self.table()?, self.contest(procedure, [])?);
+        for action in actions {
+            contest.apply(action.try_map(|place| table.point(place))?)?;
+        }
+        let turn = self.take_turn(&mut contest, usize::MAX, 0)?;
+        let words: Vec<String> =
+            turn.actions.iter().map(|action| action.write(|point| table.name(&[point]))).collect();
+        turn.reply([words.join(" ")])
+    }
+
+    pub(super) fn swap_board(&mut self, procedure: Procedure, moves: &[Coordinates]) -> Reply {
+        match moves.len() {
+            0 | 3 => {}
+            5 if procedure == Procedure::SWAP2 => {}
+            _ => return Err(Refusal::Expected("0 or 3 stones, or under Swap2 5")),
+        }
+        let mut contest =
+            self.contest(procedure, self.points(moves)?.into_iter().map(Action::Place))?;
+        let turn = self.take_turn(&mut contest, usize::MAX, 0)?;
+        // Whoever takes White has the next move, so no stone means that the engine takes Black.
+        let answer = if turn.stones().is_empty() {
+            "SWAP".to_owned()
+        } else {
+            self.table()?.name(&turn.stones())
+        };
+        turn.reply([answer])
+    }
+
+    pub(super) fn balance(&mut self, stones: usize, score: i32) -> Reply {
+        let table = self.table()?;
+        let mut contest =
+            Contest::new(Some(Procedure::BALANCE[stones - 1]), table.game(self.settings.rule()?));
+        let turn = self.take_turn(&mut contest, stones, score)?;
+        // The original reads one move from a line, and the fork, which asks for more detail, two.
+        let on_each_line = if self.settings.detail == 1 { 1 } else { 2 };
+        let lines: Vec<String> =
+            turn.stones().chunks(on_each_line).map(|stones| table.name(stones)).collect();
+        turn.reply(lines)
+    }
+
+    pub(super) fn swap2_step(&mut self, step: usize) -> Reply {
+        let (table, count) = (self.table()?, [0, 3, 5][step - 1]);
+        let game =
+            if count == 0 { table.emptied() } else { table.clone() }.game(self.settings.rule()?);
+        let mut stones = Colour::BOTH.map(|colour| game.stones(colour));
+        let moves: Option<Vec<_>> =
+            (0..game.stone_count()).map(|index| stones[Colour::after(index)].next()).collect();
+        let moves = moves
+            .filter(|moves| moves.len() == count)
+            .ok_or(Refusal::Expected("3 stones for step 2, and 5 for step 3"))?;
+        let mut contest = self.contest(Procedure::SWAP2, moves.into_iter().map(Action::Place))?;
+        let seat = contest.actor();
+        let turn = self.take_turn(&mut contest, if count == 0 { 3 } else { 1 }, 0)?;
+        let lines = match count {
+            0 => numbered(&table, &turn.stones()),
+            _ => vec![format!(
+                "SWAP{} {}",
+                step - 1,
+                yes_or_no(contest.holder(Colour::Black) == seat)
+            )],
+        };
+        turn.reply(lines.iter().map(|line| format!("MESSAGE SWAP2 {line}")))
+    }
+
+    pub(super) fn soosorv_step(
+        &mut self,
+        step: usize,
+        declared: u8,
+        places: &[Coordinates],
+    ) -> Reply {
+        let (table, points) = (self.table()?, self.points(places)?);
+        let (stones, offers) = points.split_at(points.len().min(4));
+        let declared = if step == 6 { offers.len().try_into().unwrap_or(0) } else { declared };
+        if stones.len() != [0, 3, 3, 4, 4, 4][step - 1] || step >= 4 && !(1..=8).contains(&declared)
+        {
+            return Err(Refusal::Expected("the stones of that step, and from 1 to 8 fifth moves"));
+        }
+        let mut actions: Vec<Action> = stones.iter().copied().map(Action::Place).collect();
+        if step >= 3 {
+            actions.insert(3, Action::Stay);
+        }
+        actions.extend(
+            [Action::Declare(declared), Action::Stay].into_iter().take(step.saturating_sub(3)),
+        );
+        actions.extend(offers.iter().copied().map(Action::Offer));
+        let mut contest = self.contest(Procedure::SOOSORV_8, actions)?;
+        let turn = self.take_turn(&mut contest, if step % 2 == 0 { 1 } else { usize::MAX }, 0)?;
+        let lines = match turn.actions[..] {
+            [Action::Place(point), Action::Declare(count)] => {
+                vec![format!("MOVE4 {} {count}", spaced(&table, point))]
+            }
+            [Action::Keep(point)] => vec![format!("MOVE5C {}", spaced(&table, point))],
+            [Action::Offer(_), ..] => {
+                let offers = contest.offers().map(|point| spaced(&table, point));
+                let words =
+                    ["REFRESH".to_owned()].into_iter().chain(offers).chain(["DONE".to_owned()]);
+                words.map(|word| format!("MOVE5 {word}")).collect()
+            }
+            [action] => vec![format!("SWAP{} {}", step / 2, yes_or_no(action == Action::Swap))],
+            _ => numbered(&table, &turn.stones()),
+        };
+        turn.reply(lines.iter().map(|line| format!("MESSAGE SOOSORV {line}")))
+    }
+}
+
+fn spaced(table: &Table, point: Point) -> String {
+    table.name(&[point]).replace(',', " ")
+}
+
+fn numbered(table: &Table, stones: &[Point]) -> Vec<String> {
+    stones
+        .iter()
+        .zip(1..)
+        .map(|(&point, number)| format!("MOVE{number} {}", spaced(table, point)))
+        .collect()
+}
+
+fn yes_or_no(answer: bool) -> &'static str {
+    if answer { "YES" } else { "NO" }
+}
