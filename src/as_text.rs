@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::board::{Colour, Point, Size};
 use crate::procedure::{Action, Procedure};
 use crate::rules::Rule;
+use crate::sitting::AnyRule;
 
 macro_rules! as_text {
     ($($type:ty),+) => {$(
@@ -23,4 +24,4 @@ macro_rules! as_text {
     )+};
 }
 
-as_text!(Point, Size, Rule, Colour, Procedure, Action);
+as_text!(Point, Size, Rule, Colour, Procedure, Action, AnyRule);

@@ -217,11 +217,15 @@ impl Game {
     }
 
     pub(crate) fn check_vacant(&self, point: Point) -> Result<(), MoveError> {
-        match self.board.cell(point) {
-            Cell::Empty => Ok(()),
-            _ if self.size().contains(point) => Err(MoveError::Occupied(point)),
-            _ => Err(MoveError::OffBoard(point)),
-        }
+        check_vacant(&self.board, point)
+    }
+}
+
+pub(crate) fn check_vacant(board: &Board, point: Point) -> Result<(), MoveError> {
+    match board.cell(point) {
+        Cell::Empty => Ok(()),
+        _ if board.size().contains(point) => Err(MoveError::Occupied(point)),
+        _ => Err(MoveError::OffBoard(point)),
     }
 }
 

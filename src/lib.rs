@@ -59,11 +59,15 @@ mod sealed;
 #[cfg(feature = "cli")]
 mod shard;
 #[cfg(feature = "cli")]
+mod sitting;
+#[cfg(feature = "cli")]
 mod solver;
 #[cfg(feature = "cli")]
 mod terms;
 #[cfg(feature = "cli")]
 mod training;
+#[cfg(feature = "cli")]
+mod tricolour;
 
 pub use board::{Cell, Colour, ParseColourError, ParsePointError, Point, Size, SizeError};
 pub use engine::{Engine, Evaluation, Options};

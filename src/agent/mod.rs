@@ -1,9 +1,14 @@
-//! Kagetsu as a player of whole games: the engine, its books, and its decisions under a procedure.
+//! Kagetsu as a player of whole games: the engine, its books, and its decisions under a
+//! procedure and in the three-colour games.
 
 mod candidates;
+mod equal_turns;
+mod plan;
+mod reds;
 mod strategist;
 #[cfg(test)]
 mod tests;
+mod three_players;
 
 use std::sync::Arc;
 
@@ -11,6 +16,7 @@ use fastrand::Rng;
 
 #[cfg(test)]
 pub use candidates::proposals;
+use reds::RedPlanner;
 pub use strategist::Choice;
 use strategist::Strategist;
 
@@ -18,19 +24,23 @@ use crate::board::Point;
 use crate::book::Book;
 use crate::engine::{Engine, Options};
 use crate::game::{Game, MoveError};
-use crate::procedure::{Action, Contest};
+use crate::procedure::{Action, Contest, StepError};
 use crate::search::Limits;
+use crate::sitting::{Sitting, SittingError};
+use crate::tricolour::{Breach, ColouredGame, ColouredRule};
 
 pub struct Agent {
     pub engine: Engine,
     /// The user's. The built-in books serve only the steps of a procedure.
     pub book: Option<Arc<Book>>,
     pub random: Rng,
+    /// Whether it spends its reds at the first chance, as a yardstick.
+    pub is_greedy: bool,
 }
 
 impl Agent {
     pub fn new(options: Options, book: Option<Arc<Book>>, seed: u64) -> Self {
-        Self { engine: Engine::new(options), book, random: Rng::with_seed(seed) }
+        Self { engine: Engine::new(options), book, random: Rng::with_seed(seed), is_greedy: false }
     }
 
     /// The move of the user's book, if it has a legal one that `limits` allow.
@@ -39,6 +49,34 @@ impl Agent {
         let is_plain_request = limits.lines <= 1 && limits.exclusions == Default::default();
         (is_plain_request && game.outcome().is_none() && game.foul(point).is_none())
             .then_some(point)
+    }
+
+    /// The best turn, or its beginning.
+    pub fn decide(&mut self, sitting: &Sitting, limits: &Limits) -> Result<Choice, SittingError> {
+        let mut choices = match sitting {
+            Sitting::Plain(contest) => self.choices(contest, limits).map_err(StepError::from)?,
+            Sitting::Coloured(game) => self.coloured_choices(game, limits)?,
+        };
+        Ok(choices.swap_remove(0))
+    }
+
+    /// The mover's whole turns, the best first. There is at least one.
+    pub fn coloured_choices(
+        &mut self,
+        game: &ColouredGame,
+        limits: &Limits,
+    ) -> Result<Vec<Choice>, Breach> {
+        game.check_in_progress()?;
+        Ok(match game.rule() {
+            ColouredRule::ThreePlayer => {
+                let nodes =
+                    limits.nodes.into_iter().chain(self.engine.options().level.nodes()).min();
+                three_players::decide(game, &Limits { nodes, ..limits.clone() }, self.is_greedy)
+            }
+            ColouredRule::EqualTurns => equal_turns::decide(&mut self.engine, game, limits),
+            _ if game.reds_left() == 0 => self.searched(&game.as_freestyle(), limits)?,
+            _ => RedPlanner::decide(&mut self.engine, game, limits, self.is_greedy),
+        })
     }
 
     /// What the actor could do, the best first. There is at least one, with at least one action.
@@ -84,6 +122,10 @@ impl Agent {
                 is_from_book: true,
             }]);
         }
+        self.searched(game, limits)
+    }
+
+    fn searched(&mut self, game: &Game, limits: &Limits) -> Result<Vec<Choice>, MoveError> {
         let lines = self.engine.search(game, limits)?.lines.into_iter();
         Ok(lines.map(|line| Choice::of(Action::Place(line.moves[0]), line.score, false)).collect())
     }

@@ -5,12 +5,12 @@
 //! opponent is assumed to keep that one.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use ahash::AHashMap;
 use fastrand::Rng;
 
 use super::candidates::{book_proposal, placings, zones};
+use super::plan::Plan;
 use crate::board::{Colour, Point};
 use crate::book::{Book, Entry};
 use crate::engine::Engine;
@@ -18,15 +18,9 @@ use crate::eval::Score;
 use crate::game::Game;
 use crate::opening::symmetry::duplicates;
 use crate::procedure::{Action, Contest, Step, Zone};
-use crate::search::{Budget, Limits};
+use crate::search::Limits;
 use crate::threats::hash_of;
 
-/// Time is planned as nodes, so that a seed gives the same decisions again. The clock still holds
-/// on a machine that is slower than this.
-const NODES_PER_SECOND: f64 = 400_000.0;
-const MOST_NODES: u64 = 50_000_000;
-/// For a search that is limited by depth alone.
-const USUAL_NODES: u64 = 200_000;
 /// With fewer nodes than this, the stones of a later step are not tried one by one.
 const NODES_TO_BRANCH: u64 = 12_000;
 const NODES_PER_PLACING: u64 = 300;
@@ -54,8 +48,7 @@ pub struct Strategist<'a> {
     engine: &'a mut Engine,
     book: Option<&'a Book>,
     random: &'a mut Rng,
-    limits: Limits,
-    budget: Budget,
+    plan: Plan,
     /// The lead of a colour that counts as even.
     bias: (Colour, i32),
     analyses: AHashMap<u64, Entry>,
@@ -72,20 +65,10 @@ impl<'a> Strategist<'a> {
         limits: &Limits,
         bias: i32,
     ) -> Vec<Choice> {
-        let limits = Limits { started: limits.started.or(Some(Instant::now())), ..limits.clone() };
         let game = contest.game();
-        let budget = Budget::new(&limits, game.size().area() - game.stone_count());
-        let speed = NODES_PER_SECOND * engine.options().threads as f64;
-        let timed = budget.usual().map(|time| (time.as_secs_f64() * speed) as u64);
-        let nodes = limits.nodes.into_iter().chain(timed).min().unwrap_or(USUAL_NODES);
+        let (plan, nodes) = Plan::new(limits, game.board(), engine.options().threads);
         let (bias, analyses) = ((game.side_to_move(), bias), AHashMap::new());
-        Self { engine, book, random, limits, budget, bias, analyses, depth: 0 }
-            .choices(contest, nodes.min(MOST_NODES))
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        self.limits.stop.is_raised()
-            || self.budget.usual().is_some_and(|time| self.budget.elapsed() >= time)
+        Self { engine, book, random, plan, bias, analyses, depth: 0 }.choices(contest, nodes)
     }
 
     /// The actor's, the best first. Below the top, one may be an estimate with no actions.
@@ -184,7 +167,7 @@ impl<'a> Strategist<'a> {
         nodes: u64,
     ) -> Vec<Choice> {
         let (game, swap_follows) = (contest.game(), swap_follows(&rest[zones.len() - 1..]));
-        if self.depth > 0 && (nodes < NODES_TO_BRANCH || self.is_out_of_time()) {
+        if self.depth > 0 && (nodes < NODES_TO_BRANCH || self.plan.is_out_of_time()) {
             let best = self.best_moves(game, 1, nodes).swap_remove(0);
             // The colour to move can always give up a lead, but it cannot make up a deficit.
             let worth = match swap_follows {
@@ -204,7 +187,7 @@ impl<'a> Strategist<'a> {
             favourites.iter().filter_map(|choice| choice.actions[0].stone()).collect();
         let count = (nodes / NODES_PER_PLACING).clamp(12, 300) as usize;
         let mut field = placings(contest, zones, &favourites, count, self.random);
-        let blocked = &self.limits.exclusions.first_moves;
+        let blocked = self.plan.blocked();
         let is_allowed = |actions: &Vec<Action>| {
             actions[0].stone().is_none_or(|point| !blocked.contains(&point))
         };
@@ -230,7 +213,7 @@ impl<'a> Strategist<'a> {
             let (share, mut results) = (nodes / rounds / field.len() as u64, Vec::new());
             for entrant in field {
                 results.push((self.follow(contest, &entrant.0, share), entrant));
-                match self.is_out_of_time() {
+                match self.plan.is_out_of_time() {
                     true if standings.is_empty() => break,
                     true => return standings,
                     false => {}
@@ -238,7 +221,7 @@ impl<'a> Strategist<'a> {
             }
             results.sort_by_key(|(choice, (_, bonus))| Reverse(choice.worth + *bonus));
             (standings, field) = results.into_iter().unzip();
-            if field.len() <= CUT || self.is_out_of_time() {
+            if field.len() <= CUT || self.plan.is_out_of_time() {
                 return standings;
             }
             field.truncate(field.len().div_ceil(CUT).max(CUT));
@@ -254,7 +237,7 @@ impl<'a> Strategist<'a> {
         let entry =
             from_book.or_else(|| self.analyses.get(&hash).filter(|entry| suffices(entry)).cloned());
         let entry = entry.unwrap_or_else(|| {
-            let mut limits = Limits { nodes: Some(nodes), lines: count, ..self.limits.clone() };
+            let mut limits = self.plan.limits(count, nodes);
             limits.exclusions.first_moves = if count > 1 { duplicates(game) } else { Vec::new() };
             let analysis = self.engine.search(game, &limits).expect("the game is in progress");
             let lines = analysis.lines.iter().map(|line| (line.moves[0], line.score)).collect();

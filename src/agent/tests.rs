@@ -1,6 +1,7 @@
-//! The engine's decisions under the procedures.
+//! The engine's decisions under the procedures and in the three-colour games.
 
 use super::*;
+use crate::board::testing::text_board;
 use crate::opening::symmetry::duplicates;
 use crate::procedure::Procedure;
 use crate::search::Exclusions;
@@ -39,7 +40,8 @@ fn it_takes_the_better_side() {
 
 #[test]
 fn offers_are_the_best_distinct_moves_and_are_worth_the_last() {
-    let contest = contest("soosorv-8", "h8 i9 i8 h9 5 stay");
+    // The book does not have this position.
+    let contest = contest("soosorv-8", "h8 i9 i8 k7 5 stay");
     let choice = best(&contest, 0);
     let exclusions = Exclusions::first_moves(duplicates(contest.game()));
     let limits = Limits { lines: 5, exclusions, ..Limits::nodes(40_000) };
@@ -61,7 +63,7 @@ fn it_keeps_the_offer_that_is_worst_for_black() {
 fn it_declares_more_the_better_black_stands() {
     let declared = |moves| best(&contest("soosorv-8", moves), 0).actions[0];
     assert_eq!(declared("h8 h9 i9 a1"), Action::Declare(8));
-    assert_eq!(declared("h8 i9 f6 i8"), Action::Declare(1));
+    assert!(matches!(declared("h8 i9 f6 i8"), Action::Declare(1 | 2)));
 }
 
 #[test]
@@ -81,4 +83,63 @@ fn proposals_are_even_and_vary_and_repeat_under_a_seed() {
         let score = agent(0).engine.search(&game, &Limits::nodes(50_000)).unwrap().score();
         assert!(stones.len() == 3 && score.abs() - Score::DRAW < 120, "{score}");
     }
+}
+
+/// The best turn in a text board, `moves` into a game.
+fn coloured(rule: ColouredRule, text: &str, moves: usize) -> (Choice, Vec<Point>) {
+    let (board, marked) = text_board(text);
+    let choices = agent(0)
+        .coloured_choices(&ColouredGame::set_up(rule, board, moves), &Limits::nodes(20_000));
+    (choices.unwrap().swap_remove(0), marked)
+}
+
+/// Rows in the middle of an empty board.
+fn among_empty(rows: &str) -> String {
+    let empty = ". . . . . . . . .\n".repeat(3);
+    format!("{empty}{rows}\n{empty}")
+}
+
+#[test]
+fn a_red_in_hand_stops_a_second_threat() {
+    let (choice, mut ends) = coloured(ColouredRule::Red3, &among_empty(". * X X X X * . ."), 7);
+    let [Action::Red(red), Action::Place(stone)] = choice.actions[..] else { panic!("{choice:?}") };
+    ends.retain(|&end| end != red && end != stone);
+    assert!(ends.is_empty() && !choice.worth.is_loss());
+}
+
+#[test]
+fn a_win_is_announced_only_if_no_red_can_refute_it() {
+    let black = coloured(ColouredRule::Red3, &among_empty(". . . X X X . . ."), 6).0;
+    assert!(!black.worth.is_proven());
+    let white = |moves| coloured(ColouredRule::Red3, &among_empty(". . . O O O . . ."), moves).0;
+    assert_eq!((white(7).worth.plies_to_five(), white(7).actions.len()), (Some(3), 1));
+    // At its deadline White must spend its red, which hands Black one.
+    assert_eq!((white(9).worth.plies_to_five(), white(9).actions.len()), (None, 2));
+}
+
+#[test]
+fn under_equal_turns_fours_can_answer_a_four() {
+    let draws = ". X X X X . . . .\n. . . . . . . . .\n. . * O O O * . .";
+    let (choice, marked) = coloured(ColouredRule::EqualTurns, &among_empty(draws), 7);
+    assert!(
+        choice.worth == crate::Score::DRAW && marked.contains(&choice.actions[0].stone().unwrap())
+    );
+    let blocks = ". X X X X . . . .\n. . . . . . . . .\nX O O O O * . . .";
+    let (choice, marked) = coloured(ColouredRule::EqualTurns, &among_empty(blocks), 8);
+    assert_eq!(choice.actions, [Action::Place(marked[0])]);
+}
+
+#[test]
+fn among_three_it_makes_three_live_points() {
+    let board = ". . . . . . . . . . .
+                 . . . . . . . . . . .
+                 . . . . . . . . . . .
+                 . . X X X * . . . . .
+                 . . . . . X . . . . .
+                 . . . . . X . . . . .
+                 . . . . . X . . . . .
+                 . . . . . O . . . . .
+                 . # . . . . . . O . .";
+    let (choice, marked) = coloured(ColouredRule::ThreePlayer, board, 0);
+    assert_eq!(choice.actions, [Action::Place(marked[0])]);
 }

@@ -2,21 +2,28 @@
 
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use super::{Control, Sprt};
 use crate::board::Size;
 use crate::procedure::Procedure;
-use crate::rules::Rule;
+use crate::sitting::{AnyRule, Sitting, SittingError};
 
 /// What the referee of each game needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
-    pub rule: Rule,
+    pub rule: AnyRule,
     pub size: Size,
     pub procedure: Option<Procedure>,
     pub tolerance: Duration,
     pub draw_after: Option<usize>,
+}
+
+impl Conditions {
+    pub fn start(&self) -> Result<Sitting, SittingError> {
+        Sitting::new(self.rule, self.size, self.procedure)
+    }
 }
 
 /// All that decides the games of a match. Two runs with equal definitions play the same match.
@@ -33,6 +40,8 @@ pub struct Definition {
     /// For each pairing.
     pub games: u32,
     pub gauntlet: bool,
+    /// Whether each game has an opening of its own.
+    pub unpaired: bool,
     pub sprt: Option<Sprt>,
     pub seed: u64,
     /// A checksum of the openings in their order.
@@ -40,34 +49,51 @@ pub struct Definition {
 }
 
 /// A game that is to be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fixture {
-    /// The two games of an opening have the numbers 2n and 2n + 1.
+    /// The games of an opening, one for each rotation of the seats, have consecutive numbers.
     pub number: u32,
-    pub round: u32,
-    /// The engine that starts with Black, and the one that starts with White.
-    pub seats: [usize; 2],
+    /// Which opening it has.
+    pub opening: u32,
+    /// The engines that start with Black, White and Red.
+    pub seats: ArrayVec<usize, 3>,
 }
 
 impl Definition {
-    /// The engines that meet, the lower number first.
-    pub fn pairings(&self) -> Vec<[usize; 2]> {
+    pub fn seat_count(&self) -> u32 {
+        self.conditions.rule.players() as u32
+    }
+
+    /// The engines that meet, the lower numbers first.
+    fn pairings(&self) -> Vec<ArrayVec<usize, 3>> {
+        if self.seat_count() == 3 {
+            return vec![[0, 1, 2].into()];
+        }
         let count = self.engines.len();
         let firsts = 0..if self.gauntlet { 1 } else { count };
-        firsts.flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
+        let pair = |first, second| [first, second].into_iter().collect();
+        firsts.flat_map(|first| (first + 1..count).map(move |second| pair(first, second))).collect()
+    }
+
+    /// The game of each number, if it has one.
+    pub fn schedule(&self) -> impl Fn(u32) -> Option<Fixture> + Send + use<> {
+        let (pairings, games, size, is_unpaired) =
+            (self.pairings(), self.games, self.seat_count(), self.unpaired);
+        move |number| {
+            let (set, rotation) = (number / size, number % size);
+            let round = set / pairings.len() as u32;
+            let (index, mut seats) =
+                (size * round + rotation, pairings[set as usize % pairings.len()].clone());
+            seats.rotate_left(rotation as usize);
+            let opening = if is_unpaired { index } else { round };
+            (index < games).then_some(Fixture { number, opening, seats })
+        }
     }
 
     /// Round by round, so that a match cut short is still even-handed.
     pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send + use<> {
-        let (pairings, games) = (self.pairings(), self.games);
-        let numbers = 0..2 * games.div_ceil(2) * pairings.len() as u32;
-        numbers.filter_map(move |number| {
-            let (round, pairing) =
-                (number / 2 / pairings.len() as u32, number as usize / 2 % pairings.len());
-            let [first, second] = pairings[pairing];
-            let seats = if number % 2 == 0 { [first, second] } else { [second, first] };
-            (2 * round + number % 2 < games).then_some(Fixture { number, round, seats })
-        })
+        let count = self.games.next_multiple_of(self.seat_count()) * self.pairings().len() as u32;
+        (0..count).filter_map(self.schedule())
     }
 
     /// The names of the fields in which `other` differs.

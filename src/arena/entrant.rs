@@ -83,7 +83,7 @@ impl Entrant {
         mut control: Control,
     ) -> Result<Self, EntrantError> {
         let (mut name, mut options) = (text.to_owned(), Options::default());
-        let (mut book, mut opens_at_random) = (None, false);
+        let (mut book, mut opens_at_random, mut is_greedy) = (None, false, false);
         for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
             let setting = Setting { key: key.trim(), value: value.trim() };
@@ -118,6 +118,10 @@ impl Entrant {
                     opens_at_random = setting.value == "random"
                 }
                 "opening" => return Err(setting.expected("search or random")),
+                "reds" if ["greedy", "search"].contains(&setting.value) => {
+                    is_greedy = setting.value == "greedy"
+                }
+                "reds" => return Err(setting.expected("search or greedy")),
                 "evaluation" if setting.value == "patterns" => {
                     options.evaluation = Evaluation::Patterns
                 }
@@ -135,7 +139,7 @@ impl Entrant {
         Ok(Self {
             name,
             control,
-            kind: Kind::Internal(Box::new(Style { options, book, opens_at_random })),
+            kind: Kind::Internal(Box::new(Style { options, book, opens_at_random, is_greedy })),
         })
     }
 

@@ -2,36 +2,27 @@
 
 use super::Definition;
 use super::play::Played;
-use crate::game::Game;
-use crate::procedure::{Action, Contest, StepError};
+use crate::procedure::Action;
 use crate::record::Record;
+use crate::sitting::SittingError;
 
-pub fn record(definition: &Definition, game: &Played) -> Result<Record, StepError> {
-    let conditions = definition.conditions;
-    let mut contest =
-        Contest::new(conditions.procedure, Game::new(conditions.rule, conditions.size));
-    game.steps.iter().try_for_each(|&step| contest.apply(step))?;
-    for timed in game.moves.iter().skip(contest.game().moves().len()) {
-        contest.apply(Action::Place(timed.point))?;
+pub fn record(definition: &Definition, game: &Played) -> Result<Record, SittingError> {
+    let mut sitting = definition.conditions.start()?;
+    game.steps.iter().try_for_each(|&step| sitting.apply(step))?;
+    for timed in game.moves.iter().skip(sitting.moves().len()) {
+        sitting.apply(Action::Place(timed.point))?;
     }
-    let mut builder = contest.record(|index| match index < game.opening {
+    let mut builder = sitting.record(|index| match index < game.opening {
         true => "opening move".to_owned(),
         false => format!("{}ms", game.moves[index].ms),
     });
     builder.record.times = game.moves.iter().map(|timed| timed.ms).collect();
-    let result = game.winner.map_or("0".to_owned(), |winner| {
-        format!(
-            "{}+{}",
-            if winner == game.black { 'B' } else { 'W' },
-            if game.forfeit { "F" } else { "" }
-        )
-    });
-    let [black, white] = [game.black, game.white].map(|engine| &definition.names[engine]);
-    let number = (game.number + 1).to_string();
-    for (name, value) in
-        [("GN", &number), ("PB", black), ("PW", white), ("RE", &result), ("GC", &game.reason)]
-    {
-        builder.info().set(name, value);
+    let (engines, cause) = (game.engines(), if game.forfeit.is_some() { "F" } else { "" });
+    let winner = engines.iter().position(|&engine| Some(engine) == game.winner);
+    builder.info().set("GN", &(game.number + 1).to_string());
+    for (colour, &engine) in engines.iter().enumerate() {
+        builder.set_player(colour, &definition.names[engine]);
     }
+    builder.set_result(winner, cause, &game.reason);
     Ok(builder.finish())
 }

@@ -6,8 +6,8 @@ use super::Control;
 use super::player::{Fault, Player, Request};
 use super::process::Process;
 use crate::board::{Colour, Point, Size};
-use crate::game::Game;
 use crate::procedure::{Action, Contest, Procedure};
+use crate::sitting::Sitting;
 
 /// How long the answer to `START` may take: from a new process, and from one that has played.
 const FIRST_START_WAIT: Duration = Duration::from_secs(10);
@@ -57,12 +57,12 @@ impl External {
         Err(Fault::Flood)
     }
 
-    fn settings(&self, game: &Game) -> Vec<String> {
+    fn settings(&self, sitting: &Sitting) -> Vec<String> {
         let Control { turn, game: clock, increment, nodes, depth, threads, hash_mebibytes } =
             self.control;
         let hash = hash_mebibytes.map(u128::from);
         let values = [
-            ("rule", Some(game.rule().code().into())),
+            ("rule", Some(sitting.rule().base().code().into())),
             ("timeout_turn", Some(turn.or(clock).unwrap_or(PATIENCE).as_millis())),
             ("timeout_match", Some(clock.unwrap_or_default().as_millis())),
             ("time_increment", Some(increment.as_millis()).filter(|&time| time > 0)),
@@ -78,24 +78,21 @@ impl External {
             .collect()
     }
 
-    fn position(&self, contest: &Contest) -> Vec<String> {
+    fn position(&self, sitting: &Sitting) -> Vec<String> {
         let name = |point: Point| {
-            let (x, y) = contest.game().size().coordinates_from_top(point);
+            let (x, y) = sitting.board().size().coordinates_from_top(point);
             format!("{x},{y}")
         };
-        let moves: Vec<String> =
-            contest.game().moves().iter().flatten().copied().map(name).collect();
+        let moves: Vec<String> = sitting.moves().into_iter().map(name).collect();
         let list = |command: &str, lines: Vec<String>| {
             [vec![command.to_owned()], lines, vec!["DONE".to_owned()]].concat()
         };
-        if let Some(procedure) = contest.procedure().filter(|_| contest.is_opening()) {
-            return match swap_board(contest) {
-                Some(command) => list(command, moves),
-                None => list(
-                    &format!("OPENING {procedure}"),
-                    contest.steps().iter().map(|step| step.write(name)).collect(),
-                ),
-            };
+        if let Some((command, _)) = swap_board(sitting) {
+            return list(command, moves);
+        }
+        if let Some(game) = stepwise(sitting) {
+            let actions = sitting.actions().into_iter().map(|action| action.write(name));
+            return list(&format!("STEPS {game}"), actions.collect());
         }
         match moves.split_last() {
             None => vec!["BEGIN".to_owned()],
@@ -115,8 +112,9 @@ impl Player for External {
         self.control
     }
 
-    fn begin(&mut self, game: &Game, _: u64) -> Result<(), Fault> {
-        let start = [match (game.size().width(), game.size().height()) {
+    fn begin(&mut self, sitting: &Sitting, _: u64) -> Result<(), Fault> {
+        let size = sitting.board().size();
+        let start = [match (size.width(), size.height()) {
             (width, height) if width == height => format!("START {width}"),
             (width, height) => format!("RECTSTART {width},{height}"),
         }];
@@ -133,21 +131,24 @@ impl Player for External {
             self.ask(&start, FIRST_START_WAIT, acknowledge)?;
         }
         self.moves_known = None;
-        self.process.iter().for_each(|process| process.send(&self.settings(game)));
+        self.process.iter().for_each(|process| process.send(&self.settings(sitting)));
         Ok(())
     }
 
     fn decide(
         &mut self,
-        Request { contest, left, allowed }: Request,
+        Request { sitting, left, allowed }: Request,
     ) -> Result<Vec<Action>, Fault> {
         let left = left.map_or(i32::MAX as u128, |left| left.as_millis());
-        let lines = [vec![format!("INFO time_left {left}")], self.position(contest)].concat();
-        self.moves_known = (!contest.is_opening()).then_some(contest.game().moves().len() + 1);
+        let lines = [vec![format!("INFO time_left {left}")], self.position(sitting)].concat();
+        self.moves_known = stepwise(sitting).is_none().then(|| sitting.moves().len() + 1);
         let answer = self.ask(&lines, allowed.unwrap_or(PATIENCE), |line| {
-            actions(line, contest.game().size())
+            actions(line, sitting.board().size())
         })?;
-        if swap_board(contest).is_some() { from_swap_board(contest, answer) } else { Ok(answer) }
+        match swap_board(sitting) {
+            Some((_, contest)) => from_swap_board(contest, answer),
+            None => Ok(answer),
+        }
     }
 
     fn restart(&mut self) {
@@ -186,11 +187,22 @@ fn actions(line: &str, size: Size) -> Option<Result<Vec<Action>, Fault>> {
         .collect()
 }
 
+/// The name of the procedure or rule, where the ordinary commands cannot ask for the present step.
+fn stepwise(sitting: &Sitting) -> Option<String> {
+    match sitting {
+        Sitting::Plain(contest) => {
+            Some(contest.procedure().filter(|_| contest.is_opening())?.to_string())
+        }
+        Sitting::Coloured(game) => Some(game.rule().to_string()),
+    }
+}
+
 /// The command that other engines know for the present step, if there is one.
-fn swap_board(contest: &Contest) -> Option<&'static str> {
+fn swap_board(sitting: &Sitting) -> Option<(&'static str, &Contest)> {
+    let Sitting::Plain(contest) = sitting else { return None };
     match contest.procedure().filter(|_| contest.is_opening())? {
-        Procedure::SWAP => Some("SWAPBOARD"),
-        Procedure::SWAP2 => Some("SWAP2BOARD"),
+        Procedure::SWAP => Some(("SWAPBOARD", contest)),
+        Procedure::SWAP2 => Some(("SWAP2BOARD", contest)),
         _ => None,
     }
 }

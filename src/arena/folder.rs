@@ -86,7 +86,7 @@ impl Folder {
                 other => return Err(Problem::Version(other)),
             }
             let definition = serde_json::from_slice::<Versioned<Definition>>(&bytes)?.content;
-            match definition.engines.len() >= 2
+            match definition.engines.len() >= definition.conditions.rule.players()
                 && definition.names.len() == definition.engines.len()
             {
                 true => Ok(definition),
@@ -116,7 +116,10 @@ impl Folder {
 
     /// The journal's line comes last: without it the game is played again, and its files replaced.
     pub fn add(&mut self, game: &Played) -> Result<(), FolderError> {
-        for (extension, format) in [("psq", Format::Psq), ("sgf", Format::Sgf)] {
+        let formats = [("sgf", Format::Sgf), ("psq", Format::Psq)];
+        // Only SGF can hold the three-colour games.
+        let count = if self.definition.conditions.rule.plain().is_ok() { 2 } else { 1 };
+        for (extension, format) in formats.into_iter().take(count) {
             at(&self.path.join(format!("game-{:06}.{extension}", game.number + 1)), |path| {
                 let record = export::record(&self.definition, game).map_err(io::Error::other)?;
                 let written = record::write(&[record], format, None).map_err(io::Error::other)?;
@@ -149,13 +152,10 @@ fn read_journal(
     mut each: impl FnMut(Played),
 ) -> Result<u64, Problem> {
     let (mut journal, mut line, mut end) = (BufReader::new(journal), Vec::new(), 0);
-    let pairings = definition.pairings();
+    let schedule = definition.schedule();
     let belongs = |game: &Played| {
-        let (pair, engines) =
-            (game.number as usize / 2, [game.black.min(game.white), game.black.max(game.white)]);
-        pairings[pair % pairings.len()] == engines
-            && 2 * (pair / pairings.len()) + game.number as usize % 2 < definition.games as usize
-            && game.winner.is_none_or(|winner| engines.contains(&winner))
+        schedule(game.number).is_some_and(|fixture| fixture.seats[..] == game.seats())
+            && game.winner.iter().chain(&game.forfeit).all(|engine| game.engines().contains(engine))
             && game.moves.iter().all(|timed| definition.conditions.size.contains(timed.point))
     };
     for number in 1.. {

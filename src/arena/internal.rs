@@ -9,8 +9,8 @@ use super::player::{Fault, Player, Request};
 use crate::agent::Agent;
 use crate::book::Book;
 use crate::engine::Options;
-use crate::game::Game;
 use crate::procedure::Action;
+use crate::sitting::Sitting;
 
 const DEFAULT_HASH_MEBIBYTES: u32 = 16;
 
@@ -21,6 +21,7 @@ pub struct Style {
     pub book: Option<Arc<Book>>,
     /// Whether it takes the steps of a procedure at random, as a yardstick.
     pub opens_at_random: bool,
+    pub is_greedy: bool,
 }
 
 pub struct Internal {
@@ -36,7 +37,10 @@ impl Internal {
             .saturating_mul(1 << 20);
         let options = Options { threads, hash_bytes, ..style.options.clone() };
         Self {
-            agent: Agent::new(options, style.book.clone(), 0),
+            agent: Agent {
+                is_greedy: style.is_greedy,
+                ..Agent::new(options, style.book.clone(), 0)
+            },
             control,
             opens_at_random: style.opens_at_random,
         }
@@ -48,20 +52,22 @@ impl Player for Internal {
         self.control
     }
 
-    fn begin(&mut self, game: &Game, seed: u64) -> Result<(), Fault> {
-        self.agent.engine.prepare(game.rule(), game.size());
+    fn begin(&mut self, sitting: &Sitting, seed: u64) -> Result<(), Fault> {
+        self.agent.engine.prepare(sitting.rule().base(), sitting.board().size());
         self.agent.engine.clear();
         self.agent.random = Rng::with_seed(seed);
         Ok(())
     }
 
-    fn decide(&mut self, Request { contest, left, .. }: Request) -> Result<Vec<Action>, Fault> {
-        if self.opens_at_random && contest.is_opening() {
-            return Ok(vec![contest.random_action(&mut self.agent.random)]);
-        }
-        match self.agent.choices(contest, &self.control.limits(left)) {
-            Ok(mut choices) => Ok(choices.swap_remove(0).actions),
-            Err(error) => Err(Fault::Refusal(error.to_string())),
+    fn decide(&mut self, Request { sitting, left, .. }: Request) -> Result<Vec<Action>, Fault> {
+        match sitting {
+            Sitting::Plain(contest) if self.opens_at_random && contest.is_opening() => {
+                Ok(vec![contest.random_action(&mut self.agent.random)])
+            }
+            _ => match self.agent.decide(sitting, &self.control.limits(left)) {
+                Ok(choice) => Ok(choice.actions),
+                Err(error) => Err(Fault::Refusal(error.to_string())),
+            },
         }
     }
 }

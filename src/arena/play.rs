@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Conditions, Fixture};
 use super::player::{Fault, Player, Request};
-use crate::board::{Colour, Point};
-use crate::game::Game;
-use crate::procedure::{Action, Contest};
+use crate::board::Point;
+use crate::procedure::Action;
+use crate::sitting::{Conclusion, Sitting};
+use crate::tricolour::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimedMove {
@@ -22,22 +23,31 @@ pub struct Played {
     pub number: u32,
     pub black: usize,
     pub white: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub red: Option<usize>,
     pub winner: Option<usize>,
-    pub forfeit: bool,
+    /// The engine that forfeited. Among three, nobody wins then.
+    pub forfeit: Option<usize>,
     pub reason: String,
     /// How many of the moves were prepared, or placed under a procedure.
     pub opening: usize,
-    /// Those of the procedure.
+    /// Those of the procedure, or all actions up to the last red.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Action>,
     pub moves: Vec<TimedMove>,
 }
 
 impl Played {
+    /// The engines, in the order of the colours that they ended with.
+    pub fn engines(&self) -> Vec<usize> {
+        [self.black, self.white].into_iter().chain(self.red).collect()
+    }
+
     /// The engines, in the order of the seats that they started in.
-    pub fn seats(&self) -> [usize; 2] {
-        let swaps = self.steps.iter().filter(|&&step| step == Action::Swap).count();
-        if swaps % 2 == 0 { [self.black, self.white] } else { [self.white, self.black] }
+    pub fn seats(&self) -> Vec<usize> {
+        let mut engines = self.engines();
+        engines.rotate_left(self.steps.iter().filter(|&&step| step == Action::Swap).count() % 2);
+        engines
     }
 }
 
@@ -46,56 +56,56 @@ type Forfeit = (usize, Fault);
 
 struct Referee<'a> {
     conditions: Conditions,
-    players: [&'a mut dyn Player; 2],
-    clocks: [Option<Duration>; 2],
-    contest: Contest,
+    players: Vec<&'a mut dyn Player>,
+    clocks: Vec<Option<Duration>>,
+    sitting: Sitting,
     moves: Vec<TimedMove>,
 }
 
 /// Plays `fixture` from `opening`, which must be legal. `players` are in the order of its seats.
 pub fn play(
     conditions: &Conditions,
-    fixture: Fixture,
+    fixture: &Fixture,
     opening: &[Point],
-    players: [&mut dyn Player; 2],
+    players: Vec<&mut dyn Player>,
     seed: u64,
 ) -> Played {
-    let game =
-        Game::from_moves(conditions.rule, conditions.size, opening).expect("openings are checked");
+    let mut sitting = conditions.start().expect("the conditions are checked");
+    for &point in opening {
+        sitting.apply(Action::Place(point)).expect("openings are checked");
+    }
     let mut referee = Referee {
         conditions: *conditions,
-        clocks: [players[0].control().game, players[1].control().game],
+        clocks: players.iter().map(|player| player.control().game).collect(),
         players,
-        contest: Contest::new(conditions.procedure, game),
+        sitting,
         moves: opening.iter().map(|&point| TimedMove { point, ms: 0 }).collect(),
     };
     let forfeit = referee.conduct(seed).err();
-    let Referee { players, contest, moves, .. } = referee;
-    let (holders, steps) =
-        (Colour::BOTH.map(|colour| contest.holder(colour)), contest.steps().to_vec());
-    let (winner, reason) = match (&forfeit, contest.game().outcome()) {
+    let Referee { mut players, sitting, moves, .. } = referee;
+    let Conclusion { winner, reason } = match (&forfeit, sitting.conclusion()) {
         (Some((seat, fault)), _) => {
             players[*seat].restart();
-            let colour =
-                if holders[Colour::Black] == *seat { Colour::Black } else { Colour::White };
-            (Some(!colour), format!("{colour} forfeits: {fault}"))
+            let winner = (players.len() == 2).then(|| sitting.side_of(1 - seat));
+            Conclusion { winner, reason: format!("{} forfeits: {fault}", sitting.side_of(*seat)) }
         }
-        (None, Some(outcome)) if outcome.winner().is_some() => {
-            (outcome.winner(), outcome.to_string())
+        (None, Some(conclusion)) => conclusion,
+        (None, None) => {
+            Conclusion { winner: None, reason: format!("a draw after {} stones", moves.len()) }
         }
-        (None, Some(_)) => (None, "Draw on a full board".to_owned()),
-        (None, None) => (None, format!("Draw after {} stones", moves.len())),
     };
-    let engine = |colour: Colour| fixture.seats[holders[colour]];
-    let (black, white, winner) = (engine(Colour::Black), engine(Colour::White), winner.map(engine));
+    let engine = |side: Side| fixture.seats[sitting.holder(side)];
+    let steps = sitting.steps().to_vec();
+    let placed = steps.iter().filter_map(|step| step.stone()).count();
     Played {
         number: fixture.number,
-        black,
-        white,
-        winner,
-        forfeit: forfeit.is_some(),
+        black: engine(Side::Black),
+        white: engine(Side::White),
+        red: fixture.seats.get(Side::Red as usize).copied(),
+        winner: winner.map(engine),
+        forfeit: forfeit.map(|(seat, _)| fixture.seats[seat]),
         reason,
-        opening: opening.len() + steps.iter().filter_map(|step| step.stone()).count(),
+        opening: if conditions.procedure.is_some() { placed } else { opening.len() },
         steps,
         moves,
     }
@@ -105,11 +115,11 @@ impl Referee<'_> {
     fn conduct(&mut self, seed: u64) -> Result<(), Forfeit> {
         for (seat, player) in self.players.iter_mut().enumerate() {
             let seed = seed.wrapping_add(seat as u64);
-            player.begin(self.contest.game(), seed).map_err(|fault| (seat, fault))?;
+            player.begin(&self.sitting, seed).map_err(|fault| (seat, fault))?;
         }
         let limit = self.conditions.draw_after.unwrap_or(usize::MAX);
-        while self.contest.game().outcome().is_none() && self.moves.len() < limit {
-            let seat = self.contest.actor();
+        while self.sitting.conclusion().is_none() && self.moves.len() < limit {
+            let seat = self.sitting.actor();
             self.take_turn(seat).map_err(|fault| (seat, fault))?;
         }
         Ok(())
@@ -126,21 +136,21 @@ impl Referee<'_> {
             .map(|time| time.saturating_add(self.conditions.tolerance));
         let started = Instant::now();
         let actions =
-            self.players[seat].decide(Request { contest: &self.contest, left, allowed })?;
+            self.players[seat].decide(Request { sitting: &self.sitting, left, allowed })?;
         let time = started.elapsed();
         self.clocks[seat] = left.map(|left| left.saturating_sub(time));
         if allowed.is_some_and(|allowed| time > allowed) {
             return Err(Fault::Late(None));
         }
         // An answer counts only if all of it is legal.
-        let mut after = self.contest.clone();
+        let mut after = self.sitting.clone();
         for &action in &actions {
             if after.actor() != seat {
                 return Err(Fault::Illegal(format!("{action} comes after the end of its turn")));
             }
             after.apply(action).map_err(|error| Fault::Illegal(error.to_string()))?;
         }
-        self.contest = after;
+        self.sitting = after;
         let stones = actions.iter().filter_map(|action| action.stone());
         let ms = time.as_millis() as u64 / stones.clone().count().max(1) as u64;
         self.moves.extend(stones.map(|point| TimedMove { point, ms }));

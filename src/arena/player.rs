@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::Control;
-use crate::game::Game;
-use crate::procedure::{Action, Contest};
+use crate::procedure::Action;
+use crate::sitting::Sitting;
 
 /// Why an engine forfeits a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,7 +27,7 @@ pub enum Fault {
 /// One request to move.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub contest: &'a Contest,
+    pub sitting: &'a Sitting,
     /// The player's game clock.
     pub left: Option<Duration>,
     /// When an answer is too late, tolerance included.
@@ -38,7 +38,7 @@ pub trait Player: Send {
     fn control(&self) -> Control;
 
     /// Forgets all earlier games. `seed` decides whatever the player does at random.
-    fn begin(&mut self, game: &Game, seed: u64) -> Result<(), Fault>;
+    fn begin(&mut self, sitting: &Sitting, seed: u64) -> Result<(), Fault>;
 
     /// At least one action. Its points are on the board, but it may be illegal.
     fn decide(&mut self, request: Request) -> Result<Vec<Action>, Fault>;

@@ -56,7 +56,8 @@ impl Report<'_> {
         object["forfeits"] = json!(self.forfeits());
         object["black_wins"] = json!(standings.colour_wins[0]);
         object["white_wins"] = json!(standings.colour_wins[1]);
-        object["seat_wins"] = json!(standings.seat_wins);
+        object["red_wins"] = json!(standings.colour_wins[2]);
+        object["seat_wins"] = json!(standings.seat_wins[..definition.seat_count() as usize]);
         object["engines"] = self.engines().map(engine).collect();
         object["sprt"] = json!(definition.sprt.map(|Sprt { elo0, elo1 }| json!({
             "elo0": elo0, "elo1": elo1, "llr": self.log_likelihood_ratio(), "bound": Sprt::bound(), "accepted": standings.verdict,
@@ -82,10 +83,36 @@ fn elo_text(results: &Results) -> String {
     }
 }
 
+impl Report<'_> {
+    /// A match of three is decided by games won.
+    fn write_trio(&self, formatter: &mut fmt::Formatter<'_>, width: usize) -> fmt::Result {
+        let Self { definition, standings } = self;
+        let wins = |engine: &usize| standings.total(*engine).wins;
+        write!(formatter, "   {:width$}  {:>6}", "Engine", "Wins")?;
+        for (engine, name) in definition.names.iter().enumerate() {
+            write!(formatter, "\n{:2} {name:width$}  {:6}", engine + 1, wins(&engine))?;
+        }
+        let (games, [black, white, red]) = (standings.games, standings.colour_wins);
+        write!(
+            formatter,
+            "\n\nGames: {games}. Black won {black}, White {white} and Red {red}. Forfeits: {}.\n",
+            self.forfeits()
+        )?;
+        let most = self.engines().map(|engine| wins(&engine)).max();
+        match self.engines().filter(|engine| Some(wins(engine)) == most).collect::<Vec<_>>()[..] {
+            [winner] => write!(formatter, "{} wins the match.", definition.names[winner]),
+            _ => write!(formatter, "The match is a tie."),
+        }
+    }
+}
+
 impl fmt::Display for Report<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { definition, standings } = self;
         let width = definition.names.iter().map(|name| name.chars().count()).fold(6, usize::max);
+        if definition.seat_count() == 3 {
+            return self.write_trio(formatter, width);
+        }
         write!(formatter, "   {:width$}  {:>6}  {:22}", "Engine", "Score", "Elo [95%]")?;
         self.engines().try_for_each(|engine| {
             write!(formatter, " {:>14}", format!("W-L-D v {}", engine + 1))
@@ -109,13 +136,15 @@ impl fmt::Display for Report<'_> {
                 write!(formatter, " {cell:>14}")?;
             }
         }
-        let (games, [black, white]) = (standings.games, standings.colour_wins);
+        let (games, [black, white, _]) = (standings.games, standings.colour_wins);
         write!(
             formatter,
             "\n\nGames: {games}. Black won {black} and White {white}. Forfeits: {}.",
             self.forfeits()
         )?;
-        if let (Some(_), [first, second]) = (definition.conditions.procedure, standings.seat_wins) {
+        if let (Some(_), [first, second, _]) =
+            (definition.conditions.procedure, standings.seat_wins)
+        {
             write!(formatter, "\nThe player who opened won {first}, and the other {second}.")?;
         }
         if let Some((Sprt { elo0, elo1 }, ratio)) = definition.sprt.zip(self.log_likelihood_ratio())

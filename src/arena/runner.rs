@@ -20,10 +20,10 @@ pub struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// The games of this shard. Both games of an opening belong to the same one.
+    /// The games of this shard. The games of an opening belong to the same one.
     pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send + use<> {
-        let shard = self.shard;
-        self.definition.fixtures().filter(move |fixture| shard.owns(fixture.number / 2))
+        let (shard, seats) = (self.shard, self.definition.seat_count());
+        self.definition.fixtures().filter(move |fixture| shard.owns(fixture.number / seats))
     }
 
     /// Plays on each thread of `pool` until all games are in `standings` or the test has a verdict.
@@ -43,7 +43,7 @@ impl Runner<'_> {
         let outcomes = pool.broadcast(|_| {
             let mut players: Vec<_> = self.entrants.iter().map(Entrant::player).collect();
             while let Some(fixture) = next() {
-                let game = self.play(fixture, &mut players);
+                let game = self.play(&fixture, &mut players);
                 let (fixtures, standings, folder) = &mut *state.lock();
                 if let Some(folder) = folder {
                     folder.add(&game).inspect_err(|_| *fixtures = None)?;
@@ -56,10 +56,12 @@ impl Runner<'_> {
         outcomes.into_iter().collect()
     }
 
-    fn play(&self, fixture: Fixture, players: &mut [Box<dyn Player>]) -> Played {
-        let [first, second] = players.get_disjoint_mut(fixture.seats).expect("two engines meet");
-        let opening = &self.openings[fixture.round as usize % self.openings.len()];
+    fn play(&self, fixture: &Fixture, players: &mut [Box<dyn Player>]) -> Played {
+        let mut waiting: Vec<_> = players.iter_mut().map(Some).collect();
+        let seated = fixture.seats.iter().filter_map(|&engine| waiting[engine].take());
+        let seated = seated.map(|player| player.as_mut() as &mut dyn Player).collect();
+        let opening = &self.openings[fixture.opening as usize % self.openings.len()];
         let seed = item_random(self.definition.seed, fixture.number).u64(..);
-        play(&self.definition.conditions, fixture, opening, [first.as_mut(), second.as_mut()], seed)
+        play(&self.definition.conditions, fixture, opening, seated, seed)
     }
 }

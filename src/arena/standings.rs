@@ -24,13 +24,13 @@ impl Results {
 }
 
 pub struct Standings {
-    /// By engine and opponent.
+    /// By engine and opponent. Games of three have no one opponent, and stand on the diagonal.
     pub table: Vec<Vec<Results>>,
     pub games: u32,
-    /// The games won by Black and by White.
-    pub colour_wins: [u32; 2],
-    /// The games won by whoever began with Black, and with White.
-    pub seat_wins: [u32; 2],
+    /// The games won by Black, White and Red.
+    pub colour_wins: [u32; 3],
+    /// The games won by whoever began with each colour.
+    pub seat_wins: [u32; 3],
     /// The first that the test reached. Games that were under way then do not undo it.
     pub verdict: Option<Accepted>,
     sprt: Option<Sprt>,
@@ -45,8 +45,8 @@ impl Standings {
         Self {
             table: vec![vec![Results::default(); engines]; engines],
             games: 0,
-            colour_wins: [0; 2],
-            seat_wins: [0; 2],
+            colour_wins: [0; 3],
+            seat_wins: [0; 3],
             verdict: None,
             sprt: definition.sprt,
             is_played: Vec::new(),
@@ -66,21 +66,41 @@ impl Standings {
         self.is_played.resize(self.is_played.len().max(game.number as usize + 1), false);
         self.is_played[game.number as usize] = true;
         self.games += 1;
+        for (wins, engines) in
+            [(&mut self.colour_wins, game.engines()), (&mut self.seat_wins, game.seats())]
+        {
+            if let Some(place) = engines.iter().position(|&engine| Some(engine) == game.winner) {
+                wins[place] += 1;
+            }
+        }
+        if game.red.is_some() { self.add_trio(game) } else { self.add_duel(game) }
+    }
+
+    fn add_trio(&mut self, game: &Played) {
+        for engine in game.engines() {
+            let (results, has_forfeited) =
+                (&mut self.table[engine][engine], game.forfeit == Some(engine));
+            results.forfeits += u32::from(has_forfeited);
+            *match game.winner {
+                Some(winner) if winner == engine => &mut results.wins,
+                None if !has_forfeited => &mut results.draws,
+                _ => &mut results.losses,
+            } += 1;
+        }
+    }
+
+    fn add_duel(&mut self, game: &Played) {
         let other_game = self.half_pairs.remove(&(game.number / 2));
         if other_game.is_none() {
             self.half_pairs.insert(game.number / 2, game.winner);
         }
-        for (colour, (engine, opponent)) in
-            [(game.black, game.white), (game.white, game.black)].into_iter().enumerate()
-        {
+        for (engine, opponent) in [(game.black, game.white), (game.white, game.black)] {
             let half_points = |winner: Option<usize>| {
                 winner.map_or(1, |winner| 2 * usize::from(winner == engine))
             };
             let (results, points) = (&mut self.table[engine][opponent], half_points(game.winner));
             *[&mut results.losses, &mut results.draws, &mut results.wins][points] += 1;
-            results.forfeits += u32::from(game.forfeit && points == 0);
-            self.colour_wins[colour] += u32::from(points == 2);
-            self.seat_wins[usize::from(engine == game.seats()[1])] += u32::from(points == 2);
+            results.forfeits += u32::from(game.forfeit == Some(engine));
             if let Some(winner) = other_game {
                 results.pairs.0[points + half_points(winner)] += 1;
             }

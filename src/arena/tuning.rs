@@ -72,9 +72,9 @@ impl Tuning<'_> {
         let mut players = sides.map(|parameters| entrant(parameters).player());
         let mut game = |seats| {
             let [first, second] = players.get_disjoint_mut(seats).expect("two sides meet");
-            let fixture = Fixture { number: 0, round: 0, seats };
+            let fixture = &Fixture { number: 0, opening: 0, seats: seats.into_iter().collect() };
             let winner =
-                play(&self.conditions, fixture, opening, [first.as_mut(), second.as_mut()], 0)
+                play(&self.conditions, fixture, opening, vec![first.as_mut(), second.as_mut()], 0)
                     .winner;
             winner.map_or(0.0, |winner| [1.0, -1.0][winner])
         };

@@ -38,7 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let mut contest = arguments.game.contest(Some(arguments.procedure))?;
+    let mut contest = arguments.game.contest(arguments.procedure)?;
     for (action, number) in Action::list(&arguments.actions.join(" "))?.into_iter().zip(1..) {
         contest.enter(action).with_context(|| format!("step {number}"))?;
     }
@@ -146,7 +146,7 @@ fn reason(contest: &Contest, advice: &Choice) -> String {
         Action::Place(_) if may_swap => format!(
             "The opponent will take the better side, so this is the most even: you keep {worth}."
         ),
-        Action::Place(_) => {
+        Action::Place(_) | Action::Red(_) => {
             format!("No swap follows at once, so this is simply the best: {worth}.")
         }
     }

@@ -8,8 +8,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::arguments::{SearchArguments, print};
-use super::position::PositionArguments;
+use super::coloured;
+use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, position_json, score_json, verdict};
+use crate::agent::Agent;
 use crate::engine::Engine;
 use crate::opening::symmetry::duplicates;
 use crate::record::notation::names;
@@ -40,12 +42,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let game = arguments.position.in_progress()?;
-    let mut engine = Engine::new(arguments.search.options()?);
+    let options = arguments.search.options()?;
+    let limits = Limits { lines: arguments.lines.into(), ..arguments.search.limits(USUAL_TIME) };
+    let game = match arguments.position.given()? {
+        Given::Plain(record) => arguments.position.in_progress_of(&record)?,
+        Given::Coloured(game) => {
+            return coloured::analyze(&game, Agent::new(options, None, 0), &limits, arguments.json);
+        }
+    };
+    let mut engine = Engine::new(options);
     let exclusions =
         Exclusions::first_moves(if arguments.distinct { duplicates(&game) } else { Vec::new() });
-    let limits =
-        Limits { lines: arguments.lines.into(), exclusions, ..arguments.search.limits(USUAL_TIME) };
+    let limits = Limits { exclusions, ..limits };
     if !arguments.json {
         print(format_args!("{}\n\n{}\n", board(&game), caption(&game)))?;
     }

@@ -20,35 +20,53 @@ use crate::game::Game;
 use crate::procedure::{Contest, Procedure};
 use crate::rules::Rule;
 use crate::search::Limits;
+use crate::sitting::AnyRule;
+use crate::tricolour::ColouredRule;
 
 pub const PROCEDURE_HELP: &str = "The opening procedure: pro, long-pro, swap1, swap, swap2, rif, \
     yamaguchi, soosorv-N, tarannikov, taraguchi-10 or lianhuan. The last six imply --rule renju";
 
 #[derive(clap::Args)]
 pub struct GameArguments {
-    /// freestyle, standard, renju, caro or caro8 [default: freestyle]
+    /// freestyle, standard, renju, caro or caro8; for play, show, analyze and match also red1, red3,
+    /// red5, equal-turns and three-player [default: freestyle]
     #[arg(long)]
-    pub rule: Option<Rule>,
-    /// The board's side, or WIDTHxHEIGHT, from 5 to 26 [default: 15]
+    rule: Option<AnyRule>,
+    /// The board's side, or WIDTHxHEIGHT, from 5 to 26 [default: 15, or 19 for three-player]
     #[arg(long)]
     pub size: Option<Size>,
 }
 
 impl GameArguments {
-    pub fn get(&self) -> (Rule, Size) {
+    /// That of `--rule`, for a command that has no three-colour games.
+    pub fn rule(&self) -> Result<Option<Rule>> {
+        Ok(self.rule.map(AnyRule::plain).transpose()?)
+    }
+
+    pub fn coloured_rule(&self) -> Option<ColouredRule> {
+        if let Some(AnyRule::Coloured(rule)) = self.rule { Some(rule) } else { None }
+    }
+
+    pub fn get(&self) -> Result<(Rule, Size)> {
         self.under(None)
     }
 
-    pub fn under(&self, procedure: Option<Procedure>) -> (Rule, Size) {
-        let rule = self.rule.or(procedure.map(|procedure| procedure.usual_rule));
-        (rule.unwrap_or_default(), self.size.unwrap_or_default())
+    pub fn under(&self, procedure: Option<Procedure>) -> Result<(Rule, Size)> {
+        let (rule, size) = self.any_under(procedure);
+        Ok((rule.plain()?, size))
+    }
+
+    pub fn any_under(&self, procedure: Option<Procedure>) -> (AnyRule, Size) {
+        let usual = procedure.map_or(Rule::default(), |procedure| procedure.usual_rule);
+        let rule = self.rule.unwrap_or(AnyRule::Plain(usual));
+        (rule, self.size.unwrap_or(rule.usual_size()))
     }
 
     /// An empty board, at the first step of `procedure`.
-    pub fn contest(&self, procedure: Option<Procedure>) -> Result<Contest> {
-        let (rule, size) = self.under(procedure);
-        procedure.map_or(Ok(()), |procedure| procedure.check_fits(size))?;
-        Ok(Contest::new(procedure, Game::new(rule, size)))
+    pub fn contest(&self, procedure: Procedure) -> Result<Contest> {
+        let (rule, size) = self.under(Some(procedure))?;
+        procedure.check_fits(size)?;
+        Ok(Contest::new(Some(procedure), Game::new(rule, size)))
     }
 }
 

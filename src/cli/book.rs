@@ -104,7 +104,7 @@ fn grow(mut growth: Growth, is_new: bool) -> Result<()> {
         (!is_new).then(|| Book::load(&growth.book)).transpose().with_context(|| name.clone())?;
     if let Some(book) = &book {
         let game = &mut growth.source.game;
-        book.check_is_for(game.rule.unwrap_or(book.rule), *game.size.get_or_insert(book.size))
+        book.check_is_for(game.rule()?.unwrap_or(book.rule), *game.size.get_or_insert(book.size))
             .with_context(|| name.clone())?;
     }
     for path in &growth.files {
@@ -123,7 +123,7 @@ fn grow(mut growth: Growth, is_new: bool) -> Result<()> {
         }
         fitting.into_iter().for_each(|record| book.add_record(record, growth.plies));
     }
-    let (rule, size) = growth.source.game.under(growth.procedure);
+    let (rule, size) = growth.source.game.under(growth.procedure)?;
     let mut book = book.unwrap_or(Book::new(rule, size));
     let save = |book: &Book| book.save(&growth.book).with_context(|| name.clone());
     let wanted = growth

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use ahash::AHashSet;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use humantime::parse_duration;
@@ -11,14 +12,18 @@ use rayon::ThreadPool;
 
 use super::arguments::{GameArguments, PROCEDURE_HELP, pool};
 use crate::arena::{Conditions, Control};
-use crate::board::Point;
+use crate::board::{Point, Size};
 use crate::engine::Options;
 use crate::opening::{Recipe, file, set};
 use crate::procedure::Procedure;
+use crate::sitting::AnyRule;
+use crate::tricolour::ColouredGame;
 
 /// For a board that has no built-in set, openings are made on the spot: so many, so quickly.
 const MOST_IMPROVISED: u32 = 500;
 const IMPROVISED_NODES: u64 = 2000;
+/// Well below the number of random starts that there are.
+const MOST_RANDOM: u32 = 100_000;
 
 #[derive(clap::Args)]
 pub struct ConditionArguments {
@@ -67,7 +72,7 @@ pub struct ConditionArguments {
 impl ConditionArguments {
     pub fn conditions(&self) -> Conditions {
         let ((rule, size), draw_after) =
-            (self.game.under(self.procedure), self.draw_after.map(usize::from));
+            (self.game.any_under(self.procedure), self.draw_after.map(usize::from));
         Conditions { rule, size, procedure: self.procedure, tolerance: self.tolerance, draw_after }
     }
 
@@ -89,8 +94,15 @@ impl ConditionArguments {
 
     /// The openings in playing order, for a match that could use `wanted` of them.
     pub fn openings(&self, wanted: u32) -> Result<Vec<Vec<Point>>> {
-        let (rule, size) = self.game.under(self.procedure);
-        self.procedure.map_or(Ok(()), |procedure| procedure.check_fits(size))?;
+        let (rule, size) = self.game.any_under(self.procedure);
+        self.conditions().start()?;
+        let AnyRule::Plain(rule) = rule else {
+            ensure!(
+                self.openings.is_none(),
+                "{rule} starts from random stones, and takes no --openings"
+            );
+            return Ok(random_starts(size, self.seed, wanted));
+        };
         let mut openings = match &self.openings {
             _ if self.procedure.is_some() => vec![Vec::new()],
             Some(path) => {
@@ -113,4 +125,14 @@ impl ConditionArguments {
         }
         Ok(openings)
     }
+}
+
+/// No two are equal.
+fn random_starts(size: Size, seed: u64, wanted: u32) -> Vec<Vec<Point>> {
+    let (mut random, mut seen) = (Rng::with_seed(seed), AHashSet::new());
+    let starts = std::iter::repeat_with(|| ColouredGame::random_start(size, &mut random));
+    let is_new = |start: &Vec<Point>| {
+        seen.insert((start[0].min(start[2]), start[1], start[0].max(start[2])))
+    };
+    starts.filter(is_new).take(wanted.min(MOST_RANDOM) as usize).collect()
 }

@@ -19,15 +19,19 @@ const MOST_GAMES: u32 = 10_000_000;
 #[derive(clap::Args)]
 #[command(after_long_help = settings_help())]
 pub struct Arguments {
-    /// A Gomocup program's command, or `self`, or `self:KEY=VALUE,…`. Give two or more
+    /// A Gomocup program's command, or `self`, or `self:KEY=VALUE,…`. Give two or more,
+    /// and three for three-player
     #[arg(long = "engine", value_name = "CMD", required_unless_present = "merge")]
     engines: Vec<String>,
-    /// Single games for each pairing [default: 100, or 100000 with --sprt]
+    /// Single games for each pairing [default: 100, or 100000 with --sprt, or 3 for three-player]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=MOST_GAMES.into()))]
     games: Option<u32>,
     /// Play the first engine against each other, instead of all against all
     #[arg(long)]
     gauntlet: bool,
+    /// Give each game an opening of its own, instead of playing each from all seats
+    #[arg(long)]
+    unpaired: bool,
     /// Stop once the first engine is shown to be ELO1 stronger rather than ELO0, or the reverse
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
     sprt: Option<Sprt>,
@@ -51,7 +55,7 @@ fn settings_help() -> String {
     let mut text = String::from(
         "Settings of `self`: name, nodes, depth, turn, threads, hash (MiB), level (1 to 10),\n\
          net and book (files), evaluation (network or patterns), opening (search or random),\n\
-         and these search parameters:",
+         reds (search or greedy), and these search parameters:",
     );
     for (name, value, range) in Parameters::default().entries() {
         text += &format!("\n  {name:28} {value:4}, from {} to {}", range.start(), range.end());
@@ -71,13 +75,23 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
     let Arguments { engines, conditions, sprt, .. } = arguments;
     ensure!((2..=20).contains(&engines.len()), "a match needs from 2 to 20 --engine");
     ensure!(sprt.is_none() || engines.len() == 2, "--sprt compares exactly two engines");
-    let games = arguments.games.unwrap_or(if sprt.is_some() { 100_000 } else { 100 });
-    let openings = conditions.openings(games.div_ceil(2))?;
+    let Conditions { rule, size, .. } = conditions.conditions();
+    let seats = rule.players() as u32;
+    ensure!(seats == 2 || engines.len() == 3, "{rule} needs exactly three --engine");
+    let usual_games = if seats == 3 {
+        3
+    } else if sprt.is_some() {
+        100_000
+    } else {
+        100
+    };
+    let games = arguments.games.unwrap_or(usual_games);
+    let openings =
+        conditions.openings(if arguments.unpaired { games } else { games.div_ceil(seats) })?;
     let entrant = |text: &String| {
-        let Conditions { rule, size, .. } = conditions.conditions();
         let parse = || {
             let entrant = Entrant::parse(text, conditions.control())?;
-            entrant.book().map_or(Ok(()), |book| book.check_is_for(rule, size))?;
+            entrant.book().map_or(Ok(()), |book| book.check_is_for(rule.base(), size))?;
             Ok::<_, anyhow::Error>(entrant)
         };
         parse().with_context(|| format!("--engine {text}"))
@@ -91,11 +105,10 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
         control: conditions.control(),
         games,
         gauntlet: arguments.gauntlet,
+        unpaired: arguments.unpaired,
         sprt: *sprt,
         seed: conditions.seed,
-        openings: crc32fast::hash(
-            file::to_text(&openings, conditions.conditions().size).as_bytes(),
-        ),
+        openings: crc32fast::hash(file::to_text(&openings, size).as_bytes()),
     };
     let mut standings = Standings::new(&definition);
     let open = |path: &PathBuf| Folder::open(path, &definition, |game| standings.add(&game));
@@ -109,10 +122,11 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
     let done = runner.fixtures().filter(|fixture| standings.has(fixture.number)).count();
     let bar = progress_bar(runner.fixtures().count() as u64, done as u64);
     runner.run(&conditions.pool()?, &mut standings, folder, |game, standings| {
-        if game.forfeit {
-            let (black, white) = (&definition.names[game.black], &definition.names[game.white]);
+        if game.forfeit.is_some() {
+            let names: Vec<&str> =
+                game.engines().iter().map(|&engine| &*definition.names[engine]).collect();
             bar.suspend(|| {
-                eprintln!("game {}, {black} against {white}: {}", game.number + 1, game.reason)
+                eprintln!("game {}, {}: {}", game.number + 1, names.join(" against "), game.reason)
             });
         }
         if !bar.is_hidden() {
@@ -122,7 +136,7 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
     })?;
     bar.finish_and_clear();
     let repeats = |fixture: Fixture| {
-        fixture.round as usize >= openings.len() && standings.has(fixture.number)
+        fixture.opening as usize >= openings.len() && standings.has(fixture.number)
     };
     if definition.conditions.procedure.is_none() && runner.fixtures().any(repeats) {
         eprintln!(

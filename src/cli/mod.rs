@@ -5,11 +5,12 @@ mod analyze;
 mod arguments;
 mod bench;
 mod book;
+mod coloured;
 mod conditions;
 mod convert;
-mod demo;
 mod matches;
 mod openings;
+mod play;
 mod position;
 mod review;
 mod selfplay;
@@ -45,8 +46,8 @@ struct Kagetsu {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Watch the engine play a game against itself
-    Demo(demo::Arguments),
+    /// Play a game on a board in the terminal
+    Play(play::Arguments),
     /// Print a position with its move numbers, fouls, threats and result
     Show(show::Arguments),
     /// Search a position for its best lines
@@ -121,7 +122,7 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Solve(arguments) => return solve::run(&arguments),
         Command::Verify(arguments) => return solve::run_verify(&arguments),
-        Command::Demo(arguments) => demo::run(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Review(arguments) => review::run(&arguments),

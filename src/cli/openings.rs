@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn generate(count: u32, seed: u64, nodes: u64, out: Option<&Path>, common: &Common) -> Result<()> {
-    let (rule, size) = common.game.get();
+    let (rule, size) = common.game.get()?;
     let (recipe, options) = (Recipe::for_matches(rule, size, nodes), common.evaluation.options()?);
     let bar = progress_bar(count.into(), 0);
     let openings = common
@@ -107,7 +107,7 @@ fn generate(count: u32, seed: u64, nodes: u64, out: Option<&Path>, common: &Comm
 }
 
 fn check(path: &Path, nodes: u64, common: &Common) -> Result<()> {
-    let (rule, size) = common.game.get();
+    let (rule, size) = common.game.get()?;
     let openings = file::load(path, rule, size).with_context(|| path.display().to_string())?;
     let rates = black_win_rates(&openings, (rule, size), nodes, common)?;
     for (moves, &rate) in openings.iter().zip(&rates) {
@@ -118,9 +118,9 @@ fn check(path: &Path, nodes: u64, common: &Common) -> Result<()> {
 }
 
 fn list(nodes: u64, as_json: bool, common: &Common) -> Result<()> {
-    ensure!(common.game.get().1 == Size::default(), "the 26 openings are listed on 15x15 only");
+    ensure!(common.game.get()?.1 == Size::default(), "the 26 openings are listed on 15x15 only");
     let openings = named::ALL.each_ref().map(|named| named.moves().to_vec());
-    let game = (common.game.rule.unwrap_or(Rule::Renju), Size::default());
+    let game = (common.game.rule()?.unwrap_or(Rule::Renju), Size::default());
     let rows = named::ALL.iter().zip(black_win_rates(&openings, game, nodes, common)?);
     if as_json {
         let row = |(named, rate): (&named::Named, f64)| {

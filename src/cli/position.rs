@@ -8,9 +8,17 @@ use anyhow::{Context, Result, bail, ensure};
 use super::source::SourceArguments;
 use crate::board::{Cell, Colour, Point, Size};
 use crate::game::Game;
+use crate::procedure::Action;
 use crate::record::notation::{move_list, one_line};
 use crate::record::{Builder, Record};
 use crate::rules::Rule;
+use crate::tricolour::{ColouredGame, ColouredRule};
+
+/// What a command gets that also takes the three-colour games.
+pub enum Given {
+    Plain(Record),
+    Coloured(Box<ColouredGame>),
+}
 
 #[derive(clap::Args)]
 pub struct PositionArguments {
@@ -47,11 +55,7 @@ impl PositionArguments {
     }
 
     pub fn file(&self) -> Option<&Path> {
-        let [word] = &self.moves[..] else { return None };
-        let (path, text) = (Path::new(word), self.text());
-        let looks_like_file = text.contains(['/', '\\'])
-            || path.extension().is_some_and(|end| end.len() == 3 && !text.contains(' '));
-        (path.exists() && !path.is_dir() || looks_like_file).then_some(path)
+        file_among(&self.moves)
     }
 
     /// As [`Self::record`], but all the file's games unless one is named.
@@ -64,7 +68,46 @@ impl PositionArguments {
 
     /// The file's game, or the set-up followed by the moves, as far as `--move` says. It has a rule.
     pub fn record(&self) -> Result<Record> {
-        let mut record = self.whole_record()?;
+        self.cut(self.whole_record()?)
+    }
+
+    /// As [`Self::record`], or else a three-colour game.
+    pub fn given(&self) -> Result<Given> {
+        let game =
+            match (self.file().filter(|_| !self.is_set_up()), self.source.game.coloured_rule()) {
+                (Some(path), _) => {
+                    let record = self.source.one_of_any_rule(path)?;
+                    let Some(rule) = ColouredRule::stated_in(&record) else {
+                        return self.cut(record).map(Given::Plain);
+                    };
+                    ColouredGame::from_record(rule, &record)
+                        .with_context(|| path.display().to_string())?
+                }
+                (None, Some(rule)) => {
+                    ensure!(
+                        !self.is_set_up() && self.side.is_none(),
+                        "{rule} takes moves, and no set-up"
+                    );
+                    let mut game = ColouredGame::new(rule, self.source.game.any_under(None).1)?;
+                    game.apply_all(&Action::list(&self.text())?).map(|()| game)?
+                }
+                (None, None) => return self.record().map(Given::Plain),
+            };
+        let (count, length) = (self.move_count.unwrap_or(usize::MAX), game.moves().count());
+        ensure!(
+            self.move_count.is_none() || count <= length,
+            "there is no move {count}; the game has {length}"
+        );
+        let mut earlier = ColouredGame::new(game.rule(), game.board().size())?;
+        for &action in game.actions() {
+            if earlier.number() <= count {
+                earlier.apply(action)?;
+            }
+        }
+        Ok(Given::Coloured(earlier.into()))
+    }
+
+    fn cut(&self, mut record: Record) -> Result<Record> {
         if let Some(count) = self.move_count {
             let length = record.main_line().len();
             ensure!(count <= length, "there is no move {count}; the game has {length}");
@@ -79,7 +122,7 @@ impl PositionArguments {
             return self.source.one(path);
         }
         ensure!(self.source.number.is_none(), "--game needs a file");
-        let (rule, size) = self.source.game.get();
+        let (rule, size) = self.source.game.get()?;
         let mut builder = Builder::new(size);
         builder.record.rule = Some(rule);
         let [black, white] =
@@ -128,7 +171,11 @@ impl PositionArguments {
     }
 
     pub fn in_progress(&self) -> Result<Game> {
-        let game = self.replay(&self.record()?)?;
+        self.in_progress_of(&self.record()?)
+    }
+
+    pub fn in_progress_of(&self, record: &Record) -> Result<Game> {
+        let game = self.replay(record)?;
         match game.check_in_progress() {
             Err(error) if !game.moves().is_empty() => {
                 bail!("{error}; --move N gives an earlier position")
@@ -136,6 +183,15 @@ impl PositionArguments {
             result => Ok(result.map(|()| game)?),
         }
     }
+}
+
+/// The file that the words name, if they are no moves.
+pub fn file_among(words: &[OsString]) -> Option<&Path> {
+    let [word] = words else { return None };
+    let (path, text) = (Path::new(word), word.to_string_lossy());
+    let looks_like_file = text.contains(['/', '\\'])
+        || path.extension().is_some_and(|end| end.len() == 3 && !text.contains(' '));
+    (path.exists() && !path.is_dir() || looks_like_file).then_some(path)
 }
 
 pub fn set_up(

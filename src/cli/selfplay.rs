@@ -13,6 +13,7 @@ use crate::board::Size;
 use crate::engine::{Engine, Options};
 use crate::rules::Rule;
 use crate::shard::Shard;
+use crate::sitting::AnyRule;
 use crate::training::record::Writer;
 use crate::training::selfplay::{Settings, play};
 
@@ -31,7 +32,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// Play only this rule [default: a mixture of all rules and sizes]
-    #[arg(long)]
+    #[arg(long, value_parser = |name: &str| name.parse().and_then(AnyRule::plain))]
     rule: Option<Rule>,
     /// The board for --rule
     #[arg(long, default_value = "15", requires = "rule")]

@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::arguments::{print, write_out};
-use super::position::PositionArguments;
+use super::coloured;
+use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, move_number, position_json};
 use crate::board::{Colour, Point};
 use crate::drawing::{Drawing, PAINTS};
@@ -37,15 +38,22 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
     let Arguments { position, svg, json } = arguments;
     ensure!(!json || svg != Some(None), "--json and --svg cannot both use standard output");
-    let record = position.record()?;
-    let game = position.replay(&record)?;
+    let (diagram, object, text) = match position.given()? {
+        Given::Plain(record) => {
+            let game = position.replay(&record)?;
+            (drawing(&game, &record), as_json(&game, &record), as_text(&game, &record))
+        }
+        Given::Coloured(game) => {
+            (coloured::drawing(&game), coloured::as_json(&game), coloured::as_text(&game))
+        }
+    };
     if let Some(out) = &svg {
-        write_out(out.as_deref(), drawing(&game, &record).as_bytes())?;
+        write_out(out.as_deref(), diagram.as_bytes())?;
     }
     match svg {
         Some(None) => Ok(()),
-        _ if json => print(as_json(&game, &record)),
-        _ => print(as_text(&game, &record)),
+        _ if json => print(object),
+        _ => print(text),
     }
 }
 

@@ -10,6 +10,8 @@ use super::arguments::GameArguments;
 use crate::files;
 use crate::record::{self, Hints, Record};
 use crate::rules::Rule;
+use crate::sitting::SittingError;
+use crate::tricolour::ColouredRule;
 
 #[derive(clap::Args)]
 pub struct SourceArguments {
@@ -38,16 +40,25 @@ impl SourceArguments {
 
     /// As [`Self::all`], with the rule of games that state none.
     pub fn all_of(&self, path: &Path, likely_rule: Option<Rule>) -> Result<Vec<Record>> {
-        self.read(path, likely_rule, false)
+        let records = self.read(path, likely_rule, false)?;
+        records.iter().try_for_each(check_plain).with_context(|| name_of(path))?;
+        Ok(records)
     }
 
     /// The game that `--game` names, or else the first.
     pub fn one(&self, path: &Path) -> Result<Record> {
+        let record = self.one_of_any_rule(path)?;
+        check_plain(&record).with_context(|| name_of(path))?;
+        Ok(record)
+    }
+
+    /// As [`Self::one`], but it may be a three-colour game.
+    pub fn one_of_any_rule(&self, path: &Path) -> Result<Record> {
         Ok(self.read(path, None, true)?.swap_remove(0))
     }
 
     fn read(&self, path: &Path, likely_rule: Option<Rule>, wants_one: bool) -> Result<Vec<Record>> {
-        let name = record::notation::one_line(&path.display().to_string());
+        let name = name_of(path);
         let bytes = files::read(path).with_context(|| name.clone())?;
         let reading = record::read(&bytes, Hints { size: self.game.size, encoding: self.encoding })
             .with_context(|| name.clone())?;
@@ -68,9 +79,15 @@ impl SourceArguments {
         reading.warnings.iter().for_each(|warning| eprintln!("warning: {name}: {warning}"));
         let mut notes = Vec::new();
         for record in &mut records {
-            let rule = self.game.rule.or(record.rule).or(likely_rule).unwrap_or(record.likely_rule);
+            match (ColouredRule::stated_in(record), self.game.coloured_rule()) {
+                (Some(stated), asked) if asked.is_none_or(|asked| asked == stated) => continue,
+                (_, Some(asked)) => bail!("{name} holds no game of {asked}"),
+                (_, None) => {}
+            }
+            let asked = self.game.rule()?;
+            let rule = asked.or(record.rule).or(likely_rule).unwrap_or(record.likely_rule);
             let note = match record.rule.replace(rule) {
-                None if self.game.rule.is_none() => {
+                None if asked.is_none() => {
                     format!("does not state its rule, so {rule} is assumed; --rule gives another")
                 }
                 None => format!("does not state its rule, so {rule} is assumed"),
@@ -86,4 +103,12 @@ impl SourceArguments {
         }
         Ok(records)
     }
+}
+
+fn name_of(path: &Path) -> String {
+    record::notation::one_line(&path.display().to_string())
+}
+
+fn check_plain(record: &Record) -> Result<(), SittingError> {
+    ColouredRule::stated_in(record).map_or(Ok(()), |rule| Err(SittingError::Unsupported(rule)))
 }

@@ -31,6 +31,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pairs, rate, freeze, conditions, evaluation } = arguments;
+    conditions.conditions().rule.plain()?;
     ensure!(conditions.control().has_limit(), "give --turn, --match, --nodes or --depth");
     for name in freeze {
         ensure!(

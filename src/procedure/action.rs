@@ -16,6 +16,8 @@ pub enum Action<P = Point> {
     Declare(u8),
     Offer(P),
     Keep(P),
+    /// A neutral stone of the red games, which goes before the move that carries it.
+    Red(P),
 }
 
 impl<P> Action<P> {
@@ -28,6 +30,7 @@ impl<P> Action<P> {
             ("declare", count) => count.parse().ok().map(Self::Declare),
             ("offer", word) => point(word).map(Self::Offer),
             ("keep", word) => point(word).map(Self::Keep),
+            ("red", word) => point(word).map(Self::Red),
             _ => None,
         }
     }
@@ -40,6 +43,7 @@ impl<P> Action<P> {
             Self::Declare(count) => Action::Declare(count),
             Self::Offer(point) => Action::Offer(convert(point)?),
             Self::Keep(point) => Action::Keep(convert(point)?),
+            Self::Red(point) => Action::Red(convert(point)?),
         })
     }
 
@@ -51,10 +55,11 @@ impl<P> Action<P> {
             Self::Declare(count) => format!("declare:{count}"),
             Self::Offer(point) => format!("offer:{}", name(point)),
             Self::Keep(point) => format!("keep:{}", name(point)),
+            Self::Red(point) => format!("red:{}", name(point)),
         }
     }
 
-    /// The stone that it leaves on the board.
+    /// The stone that it leaves on the board as a move.
     pub fn stone(self) -> Option<P> {
         match self {
             Self::Place(point) | Self::Keep(point) => Some(point),
@@ -88,7 +93,7 @@ impl fmt::Display for Action {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is none of h8, swap, stay, declare:3, offer:h8 and keep:h8")]
+#[error("{0:?} is none of h8, swap, stay, declare:3, offer:h8, keep:h8 and red:h8")]
 pub struct ParseActionError(String);
 
 impl FromStr for Action {

@@ -7,6 +7,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 
-pub use action::Action;
+pub use action::{Action, ParseActionError};
 pub use contest::{Contest, StepError};
+pub use record::LoadError;
 pub use steps::{Actor, Procedure, ProcedureError, Step, Zone};

@@ -6,6 +6,7 @@ use super::lines::LineError;
 use crate::board::{Colour, Size, SizeError};
 use crate::game::MoveError;
 use crate::procedure::{Action, Procedure, ProcedureError, StepError};
+use crate::tricolour::{self, Breach, ColouredRule};
 
 /// Two numbers as the host wrote them.
 pub type Coordinates = (i64, i64);
@@ -32,8 +33,9 @@ pub enum Command {
     },
     /// `SWAPBOARD` or `SWAP2BOARD`.
     SwapBoard(Procedure, Vec<Coordinates>),
-    /// Our extension: the steps so far.
-    Opening(Procedure, Vec<Action<Coordinates>>),
+    /// Our extension: the steps so far, of a procedure or of a three-colour game.
+    Steps(Procedure, Vec<Action<Coordinates>>),
+    ColouredSteps(ColouredRule, Vec<Action<Coordinates>>),
     /// A key in lower case, and its value. Keys with other values than numbers are ignored.
     Info(String, i64),
     About,
@@ -88,6 +90,10 @@ pub enum Refusal {
     Procedure(#[from] ProcedureError),
     #[error("ERROR {0}")]
     Step(#[from] StepError),
+    #[error("ERROR {0}")]
+    Breach(#[from] Breach),
+    #[error("ERROR {0}")]
+    ColouredSize(#[from] tricolour::SizeError),
     #[error("ERROR hash dump: {0}")]
     Dump(String),
     #[error("ERROR expected {0}")]

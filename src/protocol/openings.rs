@@ -1,4 +1,5 @@
-//! The hosts' dialogues for opening procedures. Each is a translation to and from a [`Contest`].
+//! The hosts' dialogues for opening procedures, each a translation to and from a [`Contest`], and
+//! our extension, which also carries the three-colour games.
 
 use std::io::Write;
 
@@ -9,6 +10,7 @@ use crate::agent::Choice;
 use crate::board::{Colour, Point};
 use crate::game::Game;
 use crate::procedure::{Action, Contest, Procedure};
+use crate::tricolour::{ColouredGame, ColouredRule};
 
 /// The engine's turn, and the messages that go before its reply.
 struct Turn {
@@ -55,35 +57,39 @@ impl<W: Write> Session<W> {
     ) -> Result<Turn, Refusal> {
         let table = self.table()?.showing(contest.game());
         let limits = self.prepare(&table);
-        let Choice { mut actions, worth, is_from_book } =
-            self.agent.choices_for(contest, &limits, bias)?.swap_remove(0);
+        let mut choice = self.agent.choices_for(contest, &limits, bias)?.swap_remove(0);
         self.settings.charge(self.started.elapsed());
-        actions.truncate(most);
-        actions.iter().try_for_each(|&action| contest.force(action))?;
+        choice.actions.truncate(most);
+        choice.actions.iter().try_for_each(|&action| contest.force(action))?;
         self.set_table(table.showing(contest.game()));
-        let source = if is_from_book { "book " } else { "" };
-        Ok(Turn {
-            messages: vec![format!(
-                "MESSAGE {source}score {worth} for {}",
-                Action::names(&actions)
-            )],
-            actions,
-        })
+        Ok(Turn { messages: vec![message(&choice)], actions: choice.actions })
     }
 
-    pub(super) fn opening(
-        &mut self,
-        procedure: Procedure,
-        actions: &[Action<Coordinates>],
-    ) -> Reply {
+    pub(super) fn steps(&mut self, procedure: Procedure, actions: &[Action<Coordinates>]) -> Reply {
         let (table, mut contest) = (self.table()?, self.contest(procedure, [])?);
         for action in actions {
             contest.apply(action.try_map(|place| table.point(place))?)?;
         }
         let turn = self.take_turn(&mut contest, usize::MAX, 0)?;
-        let words: Vec<String> =
-            turn.actions.iter().map(|action| action.write(|point| table.name(&[point]))).collect();
-        turn.reply([words.join(" ")])
+        let words = table.words(&turn.actions);
+        turn.reply([words])
+    }
+
+    /// The table is left as it was: it has no place for what these games must remember.
+    pub(super) fn coloured_steps(
+        &mut self,
+        rule: ColouredRule,
+        actions: &[Action<Coordinates>],
+    ) -> Reply {
+        let table = self.table()?;
+        let mut game = ColouredGame::new(rule, table.size())?;
+        for action in actions {
+            game.apply(action.try_map(|place| table.point(place))?)?;
+        }
+        let limits = self.prepare(&table);
+        let choice = self.agent.coloured_choices(&game, &limits)?.swap_remove(0);
+        self.settings.charge(self.started.elapsed());
+        Ok(vec![message(&choice), table.words(&choice.actions)])
     }
 
     pub(super) fn swap_board(&mut self, procedure: Procedure, moves: &[Coordinates]) -> Reply {
@@ -162,7 +168,8 @@ impl<W: Write> Session<W> {
         );
         actions.extend(offers.iter().copied().map(Action::Offer));
         let mut contest = self.contest(Procedure::SOOSORV_8, actions)?;
-        let turn = self.take_turn(&mut contest, if step % 2 == 0 { 1 } else { usize::MAX }, 0)?;
+        let turn =
+            self.take_turn(&mut contest, if step.is_multiple_of(2) { 1 } else { usize::MAX }, 0)?;
         let lines = match turn.actions[..] {
             [Action::Place(point), Action::Declare(count)] => {
                 vec![format!("MOVE4 {} {count}", spaced(&table, point))]
@@ -179,6 +186,11 @@ impl<W: Write> Session<W> {
         };
         turn.reply(lines.iter().map(|line| format!("MESSAGE SOOSORV {line}")))
     }
+}
+
+fn message(Choice { actions, worth, is_from_book }: &Choice) -> String {
+    let source = if *is_from_book { "book " } else { "" };
+    format!("MESSAGE {source}score {worth} for {}", Action::names(actions))
 }
 
 fn spaced(table: &Table, point: Point) -> String {

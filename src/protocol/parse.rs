@@ -7,6 +7,7 @@ use super::command::{Block, Command, Coordinates, Owner, Refusal};
 use super::lines::read_line;
 use crate::board::{Colour, Size, SizeError};
 use crate::procedure::{Action, Procedure};
+use crate::tricolour::ColouredRule;
 
 /// The next whole command, with the lines of its list; `None` at the end of the input.
 pub fn read_command(input: &mut impl BufRead) -> Option<Result<Command, Refusal>> {
@@ -33,9 +34,10 @@ fn parse(line: &str, input: &mut impl BufRead) -> Result<Command, Refusal> {
             list(input, coordinates)?
                 .map_or(Command::End, |moves| Command::SwapBoard(procedure, moves))
         }
-        "opening" => match list(input, action)? {
-            Some(actions) => Command::Opening(rest.parse()?, actions),
-            None => Command::End,
+        "steps" => match (list(input, action)?, ColouredRule::named(rest)) {
+            (Some(actions), Some(rule)) => Command::ColouredSteps(rule, actions),
+            (Some(actions), None) => Command::Steps(rest.parse()?, actions),
+            (None, _) => Command::End,
         },
         "info" => info(rest).unwrap_or(Command::Ignored),
         "about" => Command::About,
@@ -165,7 +167,7 @@ fn ban(text: &str) -> Option<Block> {
 
 fn action(text: &str) -> Result<Action<Coordinates>, Refusal> {
     Action::parse(text, |word| coordinates(word).ok())
-        .ok_or(Refusal::Expected("x,y, swap, stay, declare:n, offer:x,y or keep:x,y"))
+        .ok_or(Refusal::Expected("x,y, swap, stay, declare:n, offer:x,y, keep:x,y or red:x,y"))
 }
 
 /// Reads up to `DONE` even if a line is bad, so that the list draws one error and no more.

@@ -107,7 +107,8 @@ impl<W: Write> Session<W> {
                 Ok(vec![])
             }
             Command::SwapBoard(procedure, moves) => self.swap_board(procedure, &moves),
-            Command::Opening(procedure, actions) => self.opening(procedure, &actions),
+            Command::Steps(procedure, actions) => self.steps(procedure, &actions),
+            Command::ColouredSteps(rule, actions) => self.coloured_steps(rule, &actions),
             Command::Swap2Step(step) => self.swap2_step(step),
             Command::SoosorvStep { step, offers, points } => {
                 self.soosorv_step(step, offers, &points)

@@ -3,6 +3,7 @@
 use super::command::{Coordinates, Owner, Refusal};
 use crate::board::{Board, Cell, Colour, Point, Size};
 use crate::game::Game;
+use crate::procedure::Action;
 use crate::rules::Rule;
 use crate::threats::hash_of;
 
@@ -94,6 +95,11 @@ impl Table {
     pub fn coordinates(&self, point: Point) -> (usize, usize) {
         let (x, y) = self.size().coordinates_from_top(point);
         if self.row_first { (y, x) } else { (x, y) }
+    }
+
+    pub fn words(&self, actions: &[Action]) -> String {
+        let words = actions.iter().map(|action| action.write(|point| self.name(&[point])));
+        words.collect::<Vec<_>>().join(" ")
     }
 
     /// Moves as the protocol writes them: `7,7 8,8`.

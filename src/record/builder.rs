@@ -110,6 +110,18 @@ impl Builder {
         self.record.nodes[0].note.get_or_insert_default()
     }
 
+    /// `colour` counts Black, White and Red. SGF has no name for a third player, so `KR` is ours.
+    pub fn set_player(&mut self, colour: usize, name: &str) {
+        self.info().set(["PB", "PW", "KR"][colour], name);
+    }
+
+    /// `winner` counts as in [`Self::set_player`]. `cause` is SGF's letter, such as `F` for a forfeit.
+    pub fn set_result(&mut self, winner: Option<usize>, cause: &str, reason: &str) {
+        let result = winner.map(|colour| format!("{}+{cause}", ['B', 'W', 'R'][colour]));
+        self.info().set("RE", result.as_deref().unwrap_or("0"));
+        self.info().set("GC", reason);
+    }
+
     pub fn finish(mut self) -> Record {
         for node in &mut self.record.nodes {
             node.note.take_if(|note| **note == Note::default());

@@ -20,6 +20,8 @@ const BLUNDER: f64 = 0.3;
 const LOST: f64 = 0.25;
 /// A game that was not played out has a loser if it ends below this.
 const HOPELESS: f64 = 0.1;
+/// A loser who never stood better than this has no move to blame.
+const LAST_HOPE: f64 = 0.02;
 /// The solver does not count a win's plies here, so any will do.
 const WIN_PLIES: usize = 999;
 const MOST_MOVES: usize = 12;
@@ -131,15 +133,13 @@ impl Review {
             rate if rate > 1.0 - HOPELESS => Colour::White,
             _ => return,
         };
-        // If the loser never stood well, it is the move that made the loss certain.
-        let last_with = |hope: fn(Score) -> bool| {
+        let last_fall_below = |hope: f64| {
             self.moves.iter().rposition(|reviewed| {
-                reviewed.side == loser && hope(reviewed.best) && !hope(reviewed.score)
+                let [from, to] = [reviewed.best, reviewed.score].map(Score::win_rate);
+                reviewed.side == loser && from >= hope && to < hope
             })
         };
-        if let Some(index) = last_with(|score| score.win_rate() >= LOST)
-            .or_else(|| last_with(|score| !score.is_loss()))
-        {
+        if let Some(index) = [LOST, HOPELESS, LAST_HOPE].into_iter().find_map(last_fall_below) {
             self.moves[index].mark = Some(Mark::LosingMove);
         }
     }

@@ -149,14 +149,18 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             .unwrap_or(legal);
         let remote = if replies.is_some() { Bitboard::EMPTY } else { legal - points };
 
-        let known = shared.table.probe(position.hash(), 0).best;
+        let known = shared.table.probe(position.hash(), 0);
         let first = find_vcf(&mut self.position, ROOT_VCF_BUDGET).map(|win| win.first);
-        let mut picker = Picker::new(legal, first.or(known), false);
+        let mut picker = Picker::new(legal, first.or(known.best), false);
         picker.narrow(&Replies { points, others_lose_in: 0 });
-        let score = self.evaluations[0];
+        // A win that an earlier search proved stands, however little time this one has.
+        let is_won = known.score.is_win() && known.is_at_least(known.score);
+        let evaluation = self.evaluations[0];
+        let score =
+            |point| if is_won && known.best == Some(point) { known.score } else { evaluation };
         std::iter::from_fn(|| picker.next(self, shared, false))
             .chain(remote.into_iter().map(|point| Pick { point, surprise: REMOTE }))
-            .map(|pick| RootMove::new(pick, score))
+            .map(|pick| RootMove::new(pick, score(pick.point)))
             .collect()
     }
 

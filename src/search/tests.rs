@@ -262,25 +262,26 @@ fn a_win_from_the_prover_is_played_out_within_its_count() {
             let stones = random.choose_multiple(Size::default().points().filter(recipe), 4);
             let mut game = Game::from_moves(rule, Size::default(), &stones).unwrap();
             let (mut attacker, mut weak) = (with_share(64), engine(Evaluation::Patterns, 1));
-            let plies = loop {
+            let mut analysis = loop {
                 let Ok(analysis) = attacker.search(&game, &Limits::nodes(8000)) else { return };
                 if analysis.score().is_win() {
                     let alone = with_share(0).search(&game, &Limits::nodes(8000)).unwrap();
                     beyond_the_search.update(|count| count + u32::from(!alone.score().is_win()));
-                    break analysis.score().plies_to_five().unwrap();
+                    break analysis;
                 }
                 game.play(analysis.best_move()).unwrap();
                 let Ok(reply) = weak.search(&game, &Limits::nodes(300)) else { return };
                 game.play(reply.best_move()).unwrap();
             };
             // From here the attacker has no time to find anything again, and the defender has plenty.
-            let (last_move, mut defender) = (game.moves().len() + plies, with_share(8));
-            while let Ok(analysis) = attacker.search(&game, &Limits::nodes(1)) {
+            let last_move = game.moves().len() + analysis.score().plies_to_five().unwrap();
+            let mut defender = with_share(8);
+            loop {
                 assert!(analysis.score().is_win(), "{rule}\n{game}");
                 game.play(analysis.best_move()).unwrap();
-                if let Ok(reply) = defender.search(&game, &Limits::nodes(5000)) {
-                    game.play(reply.best_move()).unwrap();
-                }
+                let Ok(reply) = defender.search(&game, &Limits::nodes(5000)) else { break };
+                game.play(reply.best_move()).unwrap();
+                analysis = attacker.search(&game, &Limits::nodes(1)).unwrap();
             }
             assert_eq!(game.outcome().and_then(Outcome::winner), Some(Colour::Black));
             assert!(game.moves().len() <= last_move, "{rule}\n{game}");

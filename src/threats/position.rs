@@ -370,7 +370,7 @@ mod tests {
     fn compare_forcing<V: Variant>(random: &mut fastrand::Rng) {
         let start = random_board(random);
         let [mut full, mut forcing] = [(); 2].map(|()| Position::<V>::new(&start, Colour::Black));
-        for point in random.choose_multiple(full.neighbourhood().into_iter(), 12) {
+        for point in random.choose_multiple(full.neighbourhood(), 12) {
             full.make(point);
             forcing.make_forcing(point);
             for (colour, class) in Colour::BOTH.into_iter().flat_map(|colour| {

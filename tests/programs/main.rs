@@ -1,9 +1,13 @@
 //! The two programs, as their users run them.
 
+mod analysis;
 mod matches;
+mod openings;
+mod play;
 mod protocol;
 mod public_data;
 mod solver;
+mod three_colour;
 mod tools;
 
 use std::path::Path;
@@ -24,6 +28,22 @@ fn run(folder: &Path, arguments: &str) -> String {
     let Output { status, stdout, stderr } = command(folder, arguments).output().unwrap();
     assert!(status.success(), "{arguments}: {}", String::from_utf8_lossy(&stderr));
     String::from_utf8(stdout).unwrap()
+}
+
+fn run_json(folder: &Path, arguments: &str) -> serde_json::Value {
+    serde_json::from_str(&run(folder, &format!("{arguments} --json"))).unwrap()
+}
+
+/// The standard output and error of `kagetsu play`, given lines that are separated by `/`.
+fn play_lines(folder: &Path, arguments: &str, script: &str) -> (String, String) {
+    let input = folder.join("input");
+    std::fs::write(&input, script.replace('/', "\n")).unwrap();
+    let mut command = command(folder, &format!("play --turn 20ms --seed 1 {arguments}"));
+    let Output { status, stdout, stderr } =
+        command.stdin(std::fs::File::open(input).unwrap()).output().unwrap();
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(status.success(), "{stderr}");
+    (stdout, stderr)
 }
 
 #[track_caller]

@@ -6,13 +6,13 @@ use std::path::Path;
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::{BRAIN, assert_refused, kill_when, run};
+use crate::{BRAIN, assert_refused, kill_when};
 
 const PAIRING: &str =
     "--engine self:nodes=300 --engine self:nodes=100 --rule renju --draw-after 60";
 
 fn play(folder: &Path, arguments: &str) -> Value {
-    serde_json::from_str(&run(folder, &format!("match --json {arguments}"))).unwrap()
+    crate::run_json(folder, &format!("match {arguments}"))
 }
 
 /// The finished games in order, without their times.
@@ -58,8 +58,10 @@ fn a_killed_match_and_a_merged_one_equal_the_whole() {
 #[test]
 fn the_program_plays_as_self_does() {
     let folder = tempdir().unwrap();
-    let (folder, common) =
-        (folder.path(), "--engine self --rule caro --size 13x9 --nodes 400 --hash 1 --games 4");
+    let (folder, common) = (
+        folder.path(),
+        "--engine self --rule caro --size 13x9 --nodes 400 --turn 60s --hash 1 --games 4",
+    );
     play(folder, &format!("--engine self {common} --out inside"));
     assert_eq!(play(folder, &format!("--engine '{BRAIN}' {common} --out outside"))["forfeits"], 0);
     assert_eq!(games(&folder.join("inside")), games(&folder.join("outside")));

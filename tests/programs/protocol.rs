@@ -5,7 +5,12 @@ use std::process::{Command, Stdio};
 
 /// Sends a script whose lines are separated by `/`, and returns all that is printed.
 fn transcript(script: &str) -> Vec<String> {
+    transcript_in(".".as_ref(), script)
+}
+
+fn transcript_in(folder: &std::path::Path, script: &str) -> Vec<String> {
     let mut brain = Command::new(crate::BRAIN);
+    brain.current_dir(folder);
     let mut brain =
         brain.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut input, text) = (brain.stdin.take().unwrap(), script.replace('/', "\r\n") + "\n");
@@ -202,4 +207,38 @@ fn random_input_never_kills_it() {
         }
         assert_eq!(replies(&format!("{script}/START 15")).last().unwrap(), "OK");
     }
+}
+
+#[test]
+fn the_extension_carries_procedures_and_reds() {
+    let start = "START 15/INFO max_node 2000";
+    let offers = replies(&format!("{start}/INFO rule 4/STEPS rif/7,7/7,6/8,6/stay/6,8/DONE"));
+    assert_eq!(offers[1].matches("offer:").count(), 2, "{offers:?}");
+    let last_chance = replies(&format!("{start}/STEPS red1/7,7/7,6/8,6/6,8/8,8/DONE"));
+    assert!(last_chance[1].starts_with("red:") && last_chance[1].split(' ').count() == 2);
+    let bad = "STEPS rif/0,0/DONE/STEPS red3/red:1,1/DONE/STEPS three-player/DONE/STEPS chess/DONE";
+    assert_eq!(kinds(&format!("{start}/{bad}/BEGIN")), "OK ERROR ERROR ERROR ERROR move");
+}
+
+#[test]
+fn blocked_points_are_avoided_until_they_are_let_in_again() {
+    let search = format!("yxboard/{FOUR}/done/yxnbest 1");
+    let script =
+        format!("START 15/INFO max_node 500/yxblock/5,0/done/{search}/yxblockreset/{search}");
+    let moves = replies(&script);
+    assert!(moves.len() == 3 && moves[1] != "5,0" && moves[2] == "5,0", "{moves:?}");
+}
+
+#[test]
+fn a_hash_dump_is_loaded_only_for_its_own_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "START 15/INFO max_node 5000/TURN 7,7/yxhashdump/a b.hash/yxhashclear/yxhashload/a b.hash/\
+                  START 20/yxhashload/a b.hash/yxhashload/none";
+    let lines = transcript_in(folder.path(), script);
+    let count = |verb: &str| lines.iter().find_map(|line| line.strip_prefix(verb)).unwrap();
+    assert!(
+        count("MESSAGE saved ") == count("MESSAGE loaded ")
+            && !count("MESSAGE saved ").starts_with('0')
+    );
+    assert_eq!(lines.iter().filter(|line| line.starts_with("ERROR hash dump")).count(), 2);
 }

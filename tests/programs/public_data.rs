@@ -1,4 +1,4 @@
-//! The rules against public games and foul problems. The data is not ours to ship, so these tests
+//! The rules and readers against public games, files and foul problems. The data is not ours to ship, so these tests
 //! run only on request: `KAGETSU_DATA=FOLDER cargo test -- --ignored`.
 
 use kagetsu::{Cell, Colour, Foul, Game, Outcome, Point, Rule, Size};
@@ -57,5 +57,18 @@ fn tricky_fouls_get_their_verdicts() {
             };
             assert!(fits.contains(&verdict), "{name} is {fits:?}: {row:?}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs public data"]
+fn files_open_with_their_main_lines() {
+    let folder = std::path::PathBuf::from(std::env::var("KAGETSU_DATA").unwrap());
+    let table = std::fs::read_to_string(folder.join("files.tsv")).unwrap();
+    for entry in std::fs::read_dir(folder.join("files")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let lines = crate::run(&folder.join("files"), &format!("convert '{name}' --to moves"));
+        let expected = table.lines().find_map(|row| row.strip_prefix(&format!("{name}\t")));
+        assert_eq!(lines.lines().next(), expected, "{name}");
     }
 }

@@ -1,18 +1,10 @@
-//! `demo`, `bench`, `openings`, `selfplay`, `train` and `tune`.
+//! `bench`, `openings`, `selfplay`, `train` and `tune`.
 
 use std::fs;
 
 use tempfile::tempdir;
 
 use crate::{assert_refused, kill_when, run};
-
-#[test]
-fn the_demo_plays_a_whole_game() {
-    let folder = tempdir().unwrap();
-    let output = run(folder.path(), "demo --rule renju --size 9x7 --turn 5ms e4 e5");
-    assert!(output.contains("   a b c d e f g h i\n") && output.contains("Result: "), "{output}");
-    assert_refused(folder.path(), "demo h8 h8", "h8 is occupied");
-}
 
 #[test]
 fn the_bench_signature_follows_the_search_and_not_the_instructions() {

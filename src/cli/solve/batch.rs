@@ -124,7 +124,7 @@ fn row(
     };
     let mode =
         arguments.mode.map(Ok).or_else(|| optional("kind").map(kind)).unwrap_or(Ok(Mode::Vct))?;
-    let ((rule, size), side) = (arguments.position.source.game.get(), field("side")?.parse()?);
+    let ((rule, size), side) = (arguments.position.source.game.get()?, field("side")?.parse()?);
     let game =
         set_up(rule, size, &move_list(field("black")?)?, &move_list(field("white")?)?, side)?;
     let id = optional("id").map_or_else(|| format!("line {line}"), str::to_owned);
