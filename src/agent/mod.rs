@@ -71,7 +71,7 @@ impl Agent {
             ColouredRule::ThreePlayer => {
                 let nodes =
                     limits.nodes.into_iter().chain(self.engine.options().level.nodes()).min();
-                three_players::decide(game, &Limits { nodes, ..limits.clone() }, self.is_greedy)
+                three_players::decide(game, &Limits { nodes, ..limits.clone() })
             }
             ColouredRule::EqualTurns => equal_turns::decide(&mut self.engine, game, limits),
             _ if game.reds_left() == 0 => self.searched(&game.as_freestyle(), limits)?,

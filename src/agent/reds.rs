@@ -12,8 +12,9 @@ use crate::procedure::Action;
 use crate::search::{Limits, Line};
 use crate::tricolour::{ColouredGame, Side};
 
-/// What a red in hand is worth. It is spent early only for a greater gain.
-const RED_WORTH: i32 = 300;
+/// What an ordinary use of a red gains, and what the freedom to wait for a better one adds at most.
+const RED_WORTH: i32 = 250;
+const CHOICE_WORTH: i32 = 300;
 /// The most that a lead is trusted while the opponent holds a red.
 const MOST_LEAD: i32 = 700;
 /// The opponent's best points that are tried for a red.
@@ -25,8 +26,9 @@ const NODES_TO_LOOK: u64 = 500;
 pub struct RedPlanner<'a> {
     engine: &'a mut Engine,
     plan: Plan,
-    /// Whether it spends its reds at the first chance, as a yardstick.
+    /// Whether it spends each red at the first chance on the opponent's best point, as a yardstick.
     is_greedy: bool,
+    nodes_used: u64,
 }
 
 impl<'a> RedPlanner<'a> {
@@ -37,7 +39,21 @@ impl<'a> RedPlanner<'a> {
         is_greedy: bool,
     ) -> Vec<Choice> {
         let (plan, nodes) = Plan::new(limits, game.board(), engine.options().threads);
-        Self { engine, plan, is_greedy }.choices(game, limits.lines.max(1), nodes, true)
+        let mut planner = Self { engine, plan, is_greedy, nodes_used: 0 };
+        let lines = limits.lines.max(1);
+        if !game.may_place_red() {
+            return planner.choices(game, lines, nodes, true);
+        }
+        let mut choices = planner.choices(game, lines, nodes / 2, true);
+        // Once the red is decided, the move gets all that is left.
+        let best = &mut choices[0];
+        if lines == 1 && !best.worth.is_proven() && !planner.plan.is_out_of_time() {
+            best.actions.pop();
+            let board = after(game, &best.actions).as_freestyle();
+            let line = &planner.search(&board, 1, nodes.saturating_sub(planner.nodes_used))[0];
+            best.actions.push(Action::Place(line.moves[0]));
+        }
+        choices
     }
 
     /// The mover's whole turns, the best first.
@@ -91,7 +107,10 @@ impl<'a> RedPlanner<'a> {
         } else if choices[0].worth.is_win() {
             return choices;
         }
-        let reds = self.red_points(&board, &plain[0], nodes / 6);
+        let mut reds = self.red_points(&board, &plain[0], nodes / 6);
+        if self.is_greedy && is_root {
+            reds.truncate(1);
+        }
         for &red in &reds {
             let board = after(game, &[Action::Red(red)]).as_freestyle();
             let line = &self.search(&board, 1, nodes / 2 / reds.len() as u64)[0];
@@ -109,7 +128,7 @@ impl<'a> RedPlanner<'a> {
         let passed = Game::from_board(board.rule(), board.board().clone(), !board.side_to_move());
         let wishes = self.search(&passed, RED_POINTS, nodes).into_iter().map(|line| line.moves[0]);
         let mut points = Vec::new();
-        for point in wishes.chain(expected.moves.iter().copied().take(2)) {
+        for point in wishes.chain(expected.moves.iter().copied().take(4)) {
             if !points.contains(&point) {
                 points.push(point);
             }
@@ -119,7 +138,9 @@ impl<'a> RedPlanner<'a> {
 
     fn search(&mut self, board: &Game, lines: usize, nodes: u64) -> Vec<Line> {
         let analysis = self.engine.search(board, &self.plan.limits(lines, nodes));
-        analysis.expect("the reds are spent long before the board is full").lines
+        let analysis = analysis.expect("the reds are spent long before the board is full");
+        self.nodes_used += analysis.nodes;
+        analysis.lines
     }
 }
 
@@ -148,8 +169,14 @@ fn worth(game: &ColouredGame, score: Score) -> Score {
     if score.plies_to_five().is_some_and(is_certain) {
         return score;
     }
-    // Spending a red hands the opponent the next one, which is further off.
-    let in_hand = (0..game.reds_left()).fold(0, |later, _| RED_WORTH - later * 7 / 10);
+    // Spending a red hands the opponent the next one, so only an odd one out counts.
+    let turns_left = ((due.latest + 1 - game.number()) / 2) as i32;
+    let in_hand =
+        RED_WORTH * (game.reds_left() % 2) as i32 + CHOICE_WORTH * turns_left / (turns_left + 1);
     let lead = score.unproven() - Score::DRAW;
-    Score::estimate(if holds_red { lead + in_hand } else { lead.min(MOST_LEAD) - in_hand })
+    Score::estimate(match holds_red {
+        // The red may yet undo much of the trouble.
+        true => lead.max(lead / 2) + in_hand,
+        false => lead.min(MOST_LEAD) - in_hand,
+    })
 }

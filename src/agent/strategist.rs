@@ -28,6 +28,11 @@ const NODES_PER_PLACING: u64 = 300;
 const CUT: usize = 3;
 /// What a proposal may gain by luck, so that the same one is not always made.
 const WHIM: i32 = 20;
+/// No stone balances exactly, and whoever then chooses a side gains by that.
+const CHOOSERS_EDGE: i32 = 30;
+/// What offers lose each time their number doubles. The opponent keeps whichever was overrated, so
+/// the worst of them is worse than the last one seemed.
+const DOUBT: f32 = 40.0;
 
 /// A whole turn, or its beginning.
 #[derive(Clone, Debug)]
@@ -151,6 +156,9 @@ impl<'a> Strategist<'a> {
                 choice.worth = worth;
             }
         }
+        if !choice.worth.is_proven() {
+            choice.worth = choice.worth - (DOUBT * (count as f32).log2()) as i32;
+        }
         choice
     }
 
@@ -168,10 +176,14 @@ impl<'a> Strategist<'a> {
     ) -> Vec<Choice> {
         let (game, swap_follows) = (contest.game(), swap_follows(&rest[zones.len() - 1..]));
         if self.depth > 0 && (nodes < NODES_TO_BRANCH || self.plan.is_out_of_time()) {
+            let nodes = if rest.first() == Some(&Step::Offer) { nodes / 2 } else { nodes };
             let best = self.best_moves(game, 1, nodes).swap_remove(0);
-            // The colour to move can always give up a lead, but it cannot make up a deficit.
             let worth = match swap_follows {
-                true => best.worth.min(Score::DRAW),
+                // The colour to move can always give up a lead, but it cannot make up a deficit.
+                true => best.worth.unproven().min(Score::DRAW) - CHOOSERS_EDGE,
+                false if rest.first() == Some(&Step::Offer) => {
+                    self.follow(contest, &best.actions, nodes).worth
+                }
                 false => best.worth.between(game.side_to_move(), contest.acting_colour()),
             };
             return vec![Choice { actions: Vec::new(), worth, ..best }];
@@ -199,7 +211,7 @@ impl<'a> Strategist<'a> {
         self.compare(contest, field, nodes)
     }
 
-    /// Gives each round an equal share of the nodes, and returns the last that was finished. Each
+    /// Gives each round twice the nodes of the one before, and returns the last that was finished. Each
     /// entrant has a bonus, which counts for its rank only.
     fn compare(
         &mut self,
@@ -207,10 +219,12 @@ impl<'a> Strategist<'a> {
         mut field: Vec<(Vec<Action>, i32)>,
         nodes: u64,
     ) -> Vec<Choice> {
-        let rounds = u64::from((field.len() - 1).max(1).ilog(CUT) + 1);
+        let rounds = (field.len() - 1).max(1).ilog(CUT) + 1;
+        let mut round_nodes = nodes / ((1 << rounds) - 1);
         let mut standings: Vec<Choice> = Vec::new();
         loop {
-            let (share, mut results) = (nodes / rounds / field.len() as u64, Vec::new());
+            let (share, mut results) = (round_nodes / field.len() as u64, Vec::new());
+            round_nodes *= 2;
             for entrant in field {
                 results.push((self.follow(contest, &entrant.0, share), entrant));
                 match self.plan.is_out_of_time() {

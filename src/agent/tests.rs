@@ -50,7 +50,7 @@ fn offers_are_the_best_distinct_moves_and_are_worth_the_last() {
         choice.actions,
         lines.iter().map(|line| Action::Offer(line.moves[0])).collect::<Vec<_>>()
     );
-    assert!(choice.worth == lines[4].score && choice.worth < lines[0].score);
+    assert!((1..150).contains(&(lines[4].score - choice.worth)));
 }
 
 #[test]

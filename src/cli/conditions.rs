@@ -23,7 +23,7 @@ use crate::tricolour::ColouredGame;
 const MOST_IMPROVISED: u32 = 500;
 const IMPROVISED_NODES: u64 = 2000;
 /// Well below the number of random starts that there are.
-const MOST_RANDOM: u32 = 100_000;
+const MOST_RANDOM: u32 = 5000;
 
 #[derive(clap::Args)]
 pub struct ConditionArguments {

@@ -6,15 +6,34 @@ use crate::board::Point;
 use crate::rules::Variant;
 use crate::threats::{Position, Threat, Win};
 
-/// A line's credit in each pass. A four that builds nothing costs 1, and one far from the last 2.
-/// Nearly all wins need few of those, whereas n unrelated fours make 2^n positions.
-const DETOURS: [u16; 5] = [0, 2, 5, 11, EXHAUSTED];
-/// A credit that never runs out, and the mark of a position that has no VCF at all.
-const EXHAUSTED: u16 = u16::MAX;
+/// The credit of each pass but the last. A four that builds nothing costs 1, and one far from the
+/// last 2. Nearly all wins need few of those in a row, whereas n unrelated fours make 2^n positions.
+const DETOURS: [u16; 6] = [0, 2, 3, 5, 8, 12];
+
+/// A later pass counts as more, whatever is left.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Credit {
+    /// What a four that costs nothing restores it to.
+    full: u16,
+    left: u16,
+}
+
+impl Credit {
+    /// It never runs out, and marks a position that has no VCF at all.
+    const ENDLESS: Self = Self::of(u16::MAX);
+
+    const fn of(full: u16) -> Self {
+        Self { full, left: full }
+    }
+
+    fn less(self, cost: u16) -> Option<Self> {
+        Some(Self { left: self.left.checked_sub(cost)?, ..self })
+    }
+}
 
 /// No VCF was found with this much credit.
 struct Failure {
-    credit: u16,
+    credit: Credit,
     worth: u8,
 }
 
@@ -41,7 +60,7 @@ enum Cost {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Pending {
     /// The credit that it leaves.
-    rest: u16,
+    rest: Credit,
     promise: u8,
     point: Point,
 }
@@ -74,7 +93,8 @@ impl Fours {
         position: &mut Position<V>,
         allowance: &mut Allowance,
     ) -> Result<Option<Win>, Spent> {
-        self.deepen(Cost::Detours, DETOURS, position, allowance)
+        let credits = DETOURS.map(Credit::of).into_iter().chain([Credit::ENDLESS]);
+        self.deepen(Cost::Detours, credits, position, allowance)
     }
 
     /// As [`Self::find`], but only along connected fours, so `None` proves nothing.
@@ -83,7 +103,7 @@ impl Fours {
         position: &mut Position<V>,
         allowance: &mut Allowance,
     ) -> Result<Option<Win>, Spent> {
-        self.deepen(Cost::Detours, [0], position, allowance)
+        self.deepen(Cost::Detours, [Credit::of(0)], position, allowance)
     }
 
     /// As [`Self::find`], with as few fours as possible.
@@ -92,7 +112,12 @@ impl Fours {
         position: &mut Position<V>,
         allowance: &mut Allowance,
     ) -> Result<Option<Win>, Spent> {
-        self.deepen(Cost::Fours, 0..EXHAUSTED, position, allowance)
+        self.deepen(
+            Cost::Fours,
+            (0..u16::MAX).map(|left| Credit { full: 0, left }),
+            position,
+            allowance,
+        )
     }
 
     /// Whether the side to move faces a four, and loses to a VCF after every block.
@@ -111,12 +136,12 @@ impl Fours {
     fn deepen<V: Variant>(
         &mut self,
         cost: Cost,
-        credits: impl IntoIterator<Item = u16>,
+        credits: impl IntoIterator<Item = Credit>,
         position: &mut Position<V>,
         allowance: &mut Allowance,
     ) -> Result<Option<Win>, Spent> {
         if std::mem::replace(&mut self.cost, cost) != cost {
-            self.failures.retain(|_, failure| failure.credit == EXHAUSTED);
+            self.failures.retain(|_, failure| failure.credit == Credit::ENDLESS);
             self.wins.retain(|_, _| false);
         }
         if let Some(&win) = self.wins.get(position.hash()) {
@@ -137,7 +162,7 @@ impl Fours {
         position: &mut Position<V>,
         allowance: &mut Allowance,
         previous: Option<Point>,
-        credit: u16,
+        credit: Credit,
     ) -> Result<Option<Win>, Spent> {
         let side = position.side();
         if position.has(side, Threat::Five) {
@@ -175,14 +200,14 @@ impl Fours {
             }
         }
         let worth = (position.moves_made() - nodes + 1).ilog2() as u8;
-        let credit = if self.cuts == cuts { EXHAUSTED } else { credit };
+        let credit = if self.cuts == cuts { Credit::ENDLESS } else { credit };
         self.failures.insert(position.hash(), Failure { credit, worth });
         Ok(None)
     }
 
-    fn has_failed(&mut self, hash: u64, credit: u16) -> bool {
+    fn has_failed(&mut self, hash: u64, credit: Credit) -> bool {
         let failure = self.failures.get(hash).filter(|failure| failure.credit >= credit);
-        self.cuts += u64::from(failure.is_some_and(|failure| failure.credit != EXHAUSTED));
+        self.cuts += u64::from(failure.is_some_and(|failure| failure.credit != Credit::ENDLESS));
         failure.is_some()
     }
 
@@ -191,7 +216,7 @@ impl Fours {
         &mut self,
         position: &Position<V>,
         previous: Option<Point>,
-        credit: u16,
+        credit: Credit,
     ) {
         let (side, is_forced) = (position.side(), position.faces_five());
         let mut points = position.fours(side);
@@ -200,23 +225,26 @@ impl Fours {
         }
         for point in points {
             let threat = position.threat(point, side);
-            let cost = match self.cost {
-                _ if credit == EXHAUSTED => 0,
-                Cost::Fours => 1,
-                Cost::Detours if is_forced || threat >= Threat::FourThree => 0,
+            let is_near = previous.is_some_and(|previous| previous.shares_line_with(point));
+            let rest = match self.cost {
+                _ if credit == Credit::ENDLESS => Some(credit),
+                Cost::Fours => credit.less(1),
+                Cost::Detours if is_forced => Some(credit),
                 Cost::Detours => {
-                    let is_far = previous.is_some_and(|previous| !previous.shares_line_with(point));
-                    2 * u16::from(is_far)
-                        + u16::from(threat == Threat::Four && !position.may_trap())
+                    let is_far = previous.is_some() && !is_near && threat < Threat::FourThree;
+                    let is_bare = threat == Threat::Four && !position.may_trap();
+                    match 2 * u16::from(is_far) + u16::from(is_bare) {
+                        0 => Some(Credit::of(credit.full)),
+                        cost => credit.less(cost),
+                    }
                 }
             };
-            let Some(rest) = credit.checked_sub(cost) else {
+            let Some(rest) = rest else {
                 self.cuts += 1;
                 continue;
             };
             // Most fours lead to a known position, which is seen without making the two moves.
             if !position.hash_after_block(point).is_some_and(|hash| self.has_failed(hash, rest)) {
-                let is_near = previous.is_some_and(|previous| previous.shares_line_with(point));
                 self.pending.push(Pending {
                     rest,
                     promise: threat as u8 + 2 * u8::from(is_near),

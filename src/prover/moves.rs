@@ -53,13 +53,17 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
         Ok(Expansion::Open { children: self.children(points, is_attacker), others_lose_in })
     }
 
+    fn tries_all(&self) -> bool {
+        self.is_thorough || self.position.ply() < self.wide_plies
+    }
+
     /// The moves that may be threats. Which of them are is found when they are tried.
     fn attacks(&mut self) -> Bitboard {
         let (position, side) = (&*self.position, self.attacker);
         if let Some(replies) = position.replies() {
             return replies.points;
         }
-        if self.is_thorough {
+        if self.tries_all() {
             return position.empty();
         }
         let builds = |&point: &Point| {
@@ -125,7 +129,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
             .exp();
         }
         candidates.sort_unstable_by_key(|candidate| (-candidate.logit, candidate.point));
-        if is_attacker && !self.is_thorough {
+        if is_attacker && !self.tries_all() {
             candidates.truncate(LIKELY_ATTACKS);
         }
         let best = candidates.first().map_or(0, |candidate| candidate.logit);

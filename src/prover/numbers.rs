@@ -86,6 +86,8 @@ pub struct Prover<'a, V, E> {
     pub allowance: Allowance,
     /// Whether every threat is tried. Until then, a failure only means that the likely ones fail.
     pub is_thorough: bool,
+    /// Before this ply, the first pass tries every attack too.
+    pub wide_plies: usize,
     /// Threads differ in this, and so in the order of their searches.
     pub temperament: usize,
 }

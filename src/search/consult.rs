@@ -65,6 +65,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
                 .get_or_insert_with(|| Knowledge::for_threats(shared.prover_bytes)),
             allowance: Allowance::new(deadline, Some(nodes + credit), stop),
             is_thorough: false,
+            wide_plies: 0,
             temperament: 0,
         }
         .likely_win();

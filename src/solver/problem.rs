@@ -16,6 +16,9 @@ use crate::rules::{Variant, with_variant};
 use crate::stop::Stop;
 use crate::threats::Position;
 
+/// A composed problem hides its key in the first two attacks, which the policy then ranks low.
+const WIDE_PLIES: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Mode {
     /// A win by fours alone
@@ -90,6 +93,7 @@ pub fn solve(problem: &Problem, settings: &Settings) -> Solution {
                 attacker: problem.attacker,
                 allowance: Allowance::default(),
                 is_thorough: false,
+                wide_plies: WIDE_PLIES,
                 temperament,
             };
             answer(prover, problem, settings, &stop)

@@ -52,7 +52,7 @@ pub enum ProofError {
     Foreign,
     #[error("the proof has format {0}, and this Kagetsu reads format {VERSION}")]
     Version(u32),
-    #[error("the proof is damaged: {0}")]
+    #[error("the proof is damaged")]
     Damaged(#[from] serde_json::Error),
     #[error(
         "as SGF the proof would have over 5 million moves; give a name that does not end in .sgf"

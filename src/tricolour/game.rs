@@ -12,9 +12,9 @@ use crate::game::{Game, MoveError, check_vacant};
 use crate::procedure::Action;
 use crate::rules::Rule;
 
-/// A random start has so many stones, so near the centre.
-const START_STONES: usize = 3;
-const START_DISTANCE: usize = 4;
+/// In a random start, how far the first stone is from the centre, and the next two from the first.
+/// Scattered stones would throw away the first player's lead, which these games are meant to offset.
+const START_DISTANCES: [usize; 3] = [3, 1, 2];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -92,10 +92,14 @@ impl ColouredGame {
 
     /// The first moves of a game, which are too few to meet any duty or deadline.
     pub fn random_start(size: Size, random: &mut Rng) -> Vec<Point> {
-        let near = size.points().filter(|point| point.distance(size.centre()) <= START_DISTANCE);
-        let mut points: Vec<Point> = near.collect();
-        random.shuffle(&mut points);
-        points[..START_STONES].to_vec()
+        let mut start: Vec<Point> = Vec::new();
+        for distance in START_DISTANCES {
+            let middle = start.first().copied().unwrap_or(size.centre());
+            let is_near =
+                |point: &Point| point.distance(middle) <= distance && !start.contains(point);
+            start.extend(random.choice(size.points().filter(is_near).collect::<Vec<_>>()));
+        }
+        start
     }
 
     pub fn rule(&self) -> ColouredRule {

@@ -44,6 +44,12 @@ impl Trio {
         self.views[side as usize].threat(point, Colour::Black)
     }
 
+    /// A finer measure than the threat, for quiet moves: the sum of the ranks of the four shapes.
+    pub fn promise(&self, point: Point, side: Side) -> i32 {
+        let shapes = self.views[side as usize].shapes(point, Colour::Black);
+        shapes.each().into_iter().map(|shape| shape as i32).sum()
+    }
+
     pub fn points(&self, side: Side, threat: Threat) -> Bitboard {
         self.views[side as usize].points(Colour::Black, threat)
     }
