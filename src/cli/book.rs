@@ -13,6 +13,7 @@ use crate::board::Point;
 use crate::book::growth::Plan;
 use crate::book::{Book, Entry};
 use crate::engine::Options;
+use crate::eval::Score;
 use crate::files;
 use crate::game::Game;
 use crate::opening::{Recipe, named, set};
@@ -157,6 +158,7 @@ fn plan(growth: &Growth, book: &Book, wanted: usize) -> Result<Plan> {
                 size,
                 stones: 3..=3,
                 nodes: growth.nodes / SCREEN_RATIO,
+                even: Score::DRAW,
                 tolerance: 20,
             };
             set::generate(&recipe, &options, growth.seed, wanted.min(10_000) as u32, || {})

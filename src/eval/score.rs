@@ -14,8 +14,10 @@ pub struct Score(i32);
 impl Score {
     pub(crate) const DRAW: Self = Self(0);
     pub(crate) const INFINITY: Self = Self(Self::FIVE + 1);
-    /// An estimate of this size stands for odds of e to 1.
+    /// To the network, an estimate of this size stands for odds of e to 1.
     pub(crate) const SCALE: i32 = 200;
+    /// The same for a search's score, fitted to self-play results. `kagetsu train` prints it.
+    const FITTED_SCALE: i32 = 246;
     const MAX_ESTIMATE: i32 = 4000;
     const FIVE: i32 = 30_000;
     const LEAST_WIN: i32 = Self::FIVE - 2000;
@@ -76,7 +78,11 @@ impl Score {
 
     /// The expected result, from 0 for a loss to 1 for a win. A draw counts half.
     pub fn win_rate(self) -> f64 {
-        1.0 / (1.0 + (-f64::from(self.0) / f64::from(Self::SCALE)).exp())
+        self.rate_at(Self::FITTED_SCALE)
+    }
+
+    pub(crate) fn rate_at(self, scale: i32) -> f64 {
+        1.0 / (1.0 + (-f64::from(self.0) / f64::from(scale)).exp())
     }
 
     /// The same result, counted from `plies` earlier in the game.

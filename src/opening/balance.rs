@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::board::{Point, Size};
+use crate::board::{Colour, Point, Size};
 use crate::engine::Engine;
 use crate::eval::Score;
 use crate::game::Game;
@@ -14,6 +14,8 @@ use crate::search::Limits;
 /// Each quicker search that screens a candidate has this many times fewer nodes than the next.
 const SCREEN_RATIO: u64 = 6;
 const LEAST_SCREEN_NODES: u64 = 200;
+/// The network overrates Black in renju, where White tends to win late: see docs/network.md.
+const EVEN_IN_RENJU: i32 = 80;
 
 /// The kind of opening that is wanted.
 #[derive(Clone, Debug)]
@@ -23,14 +25,16 @@ pub struct Recipe {
     pub stones: RangeInclusive<usize>,
     /// The size of the search that has the last word.
     pub nodes: u64,
-    /// How far from a draw its score may be.
+    /// Black's score in an opening that is even, and how far from that a score may be.
+    pub even: Score,
     pub tolerance: i32,
 }
 
 impl Recipe {
-    /// Openings like Gomocup's: 3 to 7 stones, with a win rate from 46% to 54%.
+    /// Openings like Gomocup's: 3 to 7 stones, with a win rate within three points of even.
     pub fn for_matches(rule: Rule, size: Size, nodes: u64) -> Self {
-        Self { rule, size, stones: 3..=7, nodes, tolerance: 32 }
+        let even = Score::estimate(if rule == Rule::Renju { EVEN_IN_RENJU } else { 0 });
+        Self { rule, size, stones: 3..=7, nodes, even, tolerance: 32 }
     }
 
     /// Tries `attempts` clusters of stones, and returns the first that is balanced.
@@ -68,7 +72,9 @@ impl Recipe {
         searches.iter().enumerate().rev().all(|(stages_left, &nodes)| {
             let tolerance = self.tolerance + 12 * stages_left as i32;
             let analysis = engine.search(&game, &Limits::nodes(nodes));
-            analysis.is_ok_and(|analysis| (analysis.score() - Score::DRAW).abs() <= tolerance)
+            let black =
+                analysis.map(|found| found.score().between(game.side_to_move(), Colour::Black));
+            black.is_ok_and(|score| (score - self.even).abs() <= tolerance)
         })
     }
 }

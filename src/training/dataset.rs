@@ -9,6 +9,7 @@ use fastrand::Rng;
 use super::calibration::Calibration;
 use super::record::{self, Record, RecordError};
 use crate::board::{Bitboard, Board, Cell, Colour, Point, Size};
+use crate::eval::Score;
 use crate::rules::{Rule, Variant, with_variant};
 use crate::shard::item_random;
 use crate::threats::Position;
@@ -164,7 +165,8 @@ fn value_targets(record: &Record, is_forced: &[bool]) -> Vec<f32> {
             true => HINDSIGHT,
             false => 0.0,
         };
-        *target = (1.0 - hindsight) * turn.score.win_rate() as f32 + hindsight * (1.0 - next);
+        *target =
+            (1.0 - hindsight) * turn.score.rate_at(Score::SCALE) as f32 + hindsight * (1.0 - next);
         next = *target;
     }
     targets

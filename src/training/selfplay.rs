@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::record::{Record, Turn};
 use crate::board::{Cell, Point, Size};
 use crate::engine::Engine;
+use crate::eval::Score;
 use crate::game::Game;
 use crate::opening::Recipe;
 use crate::rules::Rule;
@@ -41,7 +42,14 @@ pub fn play(engine: &mut Engine, settings: &Settings, number: u32) -> Record {
     let random = &mut item_random(settings.seed, number);
     let (rule, size) = settings.game.unwrap_or_else(|| pick_game(random));
     let tolerance = TOLERANCES[random.usize(..TOLERANCES.len())];
-    let recipe = Recipe { rule, size, stones: 2..=8, nodes: settings.nodes / 2, tolerance };
+    let recipe = Recipe {
+        rule,
+        size,
+        stones: 2..=8,
+        nodes: settings.nodes / 2,
+        even: Score::DRAW,
+        tolerance,
+    };
     engine.clear();
     let opening = recipe.find(engine, random, 500).unwrap_or_else(|| recipe.cluster(random, 2));
     let mut game = Game::from_moves(rule, size, &opening).expect("openings are legal");
