@@ -151,13 +151,18 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
         let known = shared.table.probe(position.hash(), 0);
         let first = find_vcf(&mut self.position, ROOT_VCF_BUDGET).map(|win| win.first);
-        let mut picker = Picker::new(legal, first.or(known.best), false);
-        picker.narrow(&Replies { points, others_lose_in: 0 });
-        // A win that an earlier search proved stands, however little time this one has.
+        // A win that the threats or an earlier search prove stands, however little time there is.
         let is_won = known.score.is_win() && known.is_at_least(known.score);
+        let proof = match self.position.forced_result() {
+            Some(Forced::Win { first, plies }) => Some((first, Score::win_in(plies))),
+            _ => known.best.filter(|_| is_won).map(|point| (point, known.score)),
+        };
         let evaluation = self.evaluations[0];
         let score =
-            |point| if is_won && known.best == Some(point) { known.score } else { evaluation };
+            |point| proof.filter(|proof| proof.0 == point).map_or(evaluation, |proof| proof.1);
+        let hint = proof.map(|proof| proof.0).or(first).or(known.best);
+        let mut picker = Picker::new(legal, hint, false);
+        picker.narrow(&Replies { points, others_lose_in: 0 });
         std::iter::from_fn(|| picker.next(self, shared, false))
             .chain(remote.into_iter().map(|point| Pick { point, surprise: REMOTE }))
             .map(|pick| RootMove::new(pick, score(pick.point)))
