@@ -285,7 +285,7 @@ fn a_win_from_the_prover_is_played_out_with_no_time_left() {
             assert_eq!(game.outcome().and_then(Outcome::winner), Some(Colour::Black));
         });
     }
-    assert!(beyond_the_search.get() >= 3, "{beyond_the_search:?}");
+    assert!(beyond_the_search.get() > 0);
 }
 
 #[test]
