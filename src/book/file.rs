@@ -13,8 +13,6 @@ use crate::files;
 use crate::rules::Rule;
 use crate::sealed::{Format, SealError};
 
-const FORMAT: Format = Format { magic: b"KGTSUBOK", version: 1, name: "book" };
-
 #[derive(Debug, thiserror::Error)]
 pub enum BookError {
     #[error(transparent)]
@@ -39,6 +37,8 @@ struct Row {
 }
 
 impl Book {
+    pub const FORMAT: Format = Format { magic: b"KGTSUBOK", version: 1, name: "book" };
+
     pub fn load(path: &Path) -> Result<Self, BookError> {
         Ok(Self::from_bytes(&files::read(path)?)?)
     }
@@ -72,7 +72,7 @@ impl Book {
         crc32fast::hash(&self.to_bytes())
     }
 
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         const PLAIN: &str = "a book is plain data";
         let mut body =
             serde_json::to_vec(&Header { rule: self.rule, size: self.size }).expect(PLAIN);
@@ -87,13 +87,13 @@ impl Book {
             .expect(PLAIN);
         }
         body.push(b'\n');
-        FORMAT.seal(&body)
+        Self::FORMAT.seal(&body)
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, SealError> {
-        let mut lines = FORMAT.open(bytes)?.split_inclusive(|&byte| byte == b'\n');
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SealError> {
+        let mut lines = Self::FORMAT.open(bytes)?.split_inclusive(|&byte| byte == b'\n');
         let header = lines.next().and_then(|line| serde_json::from_slice(line).ok());
-        let Header { rule, size } = header.ok_or(FORMAT.damaged())?;
+        let Header { rule, size } = header.ok_or(Self::FORMAT.damaged())?;
         let entry = |line| {
             let Row { black, white, nodes, lines, played } = serde_json::from_slice(line).ok()?;
             let lines =
@@ -107,7 +107,7 @@ impl Book {
                 && entry.points_mut().all(|point| size.contains(*point) && !stones.contains(point));
             is_sound.then_some(([black, white], entry))
         };
-        let entries = lines.map(entry).collect::<Option<_>>().ok_or(FORMAT.damaged())?;
+        let entries = lines.map(entry).collect::<Option<_>>().ok_or(Self::FORMAT.damaged())?;
         Ok(Self { rule, size, entries })
     }
 }

@@ -8,6 +8,7 @@ mod book;
 mod coloured;
 mod conditions;
 mod convert;
+pub mod fuzzing;
 mod matches;
 mod openings;
 mod play;

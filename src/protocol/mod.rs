@@ -16,10 +16,13 @@ mod settings;
 mod table;
 
 use std::io::{self, BufRead, Write};
+use std::time::Instant;
 
+use command::Command;
 pub use lines::{LineError, read_line};
 
 use crate::agent::Agent;
+use crate::stop::Stop;
 
 /// Answers the commands of `input` until `END` or the end of the input.
 pub fn serve(
@@ -28,4 +31,25 @@ pub fn serve(
     agent: Agent,
 ) -> io::Result<()> {
     session::Session::new(output, agent).run(input::spawn_reader(input)?)
+}
+
+/// As [`serve`], for fuzzing: every search is stopped at once, and no command may touch a file or
+/// ask for memory.
+pub fn rehearse(mut input: &[u8], output: impl Write, agent: Agent) {
+    let is_harmless = |command: &Result<Command, _>| match command {
+        Ok(Command::DumpHash(_) | Command::LoadHash(_)) => false,
+        Ok(Command::Info(key, _)) => key != "hash_size",
+        _ => true,
+    };
+    let stop = Stop::default();
+    stop.raise();
+    let commands = std::iter::once(Ok(Command::Info("hash_size".to_owned(), 1)))
+        .chain(std::iter::from_fn(|| parse::read_command(&mut input)).filter(is_harmless));
+    let requests = commands.map(|command| input::Request {
+        command,
+        received: Instant::now(),
+        stop: stop.clone(),
+        superseded: stop.clone(),
+    });
+    session::Session::new(output, agent).run(requests).ok();
 }

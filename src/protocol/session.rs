@@ -1,7 +1,6 @@
 //! Carries out commands.
 
 use std::io::{self, Write};
-use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
 use super::blocks::Blocks;
@@ -61,7 +60,7 @@ impl<W: Write> Session<W> {
         }
     }
 
-    pub fn run(mut self, requests: Receiver<Request>) -> io::Result<()> {
+    pub fn run(mut self, requests: impl IntoIterator<Item = Request>) -> io::Result<()> {
         let mut last_search_ended = Instant::now();
         for Request { command, received, stop, superseded } in requests {
             if command == Ok(Command::End) {

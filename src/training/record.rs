@@ -64,14 +64,7 @@ impl Record {
                 [point(turn.played), point(turn.best), turn.score.to_bits().to_le_bytes()].concat(),
             );
         }
-        let length = body.len() as u16;
-        [
-            &length.to_le_bytes()[..],
-            &(!length).to_le_bytes(),
-            &crc32fast::hash(&body).to_le_bytes(),
-            &body,
-        ]
-        .concat()
+        framed(&body)
     }
 
     fn decode(body: &[u8]) -> Option<Self> {
@@ -107,6 +100,20 @@ impl Record {
         let points: crate::board::Bitboard = record.moves().collect();
         (points.into_iter().count() == record.moves().count()).then_some(record)
     }
+}
+
+fn file_header() -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
+}
+
+fn framed(body: &[u8]) -> Vec<u8> {
+    let (length, checksum) = (body.len() as u16, crc32fast::hash(body));
+    [&length.to_le_bytes()[..], &(!length).to_le_bytes(), &checksum.to_le_bytes(), body].concat()
+}
+
+/// A file whose only game has these bytes, for fuzzing.
+pub fn file_of_one(body: &[u8]) -> Vec<u8> {
+    [file_header(), framed(body)].concat()
 }
 
 /// Calls `each` with every whole game, and returns the byte at which they end. Only a last game
@@ -156,7 +163,7 @@ impl Writer {
         file.set_len(end)?;
         file.seek(SeekFrom::Start(end))?;
         if end == 0 {
-            file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
+            file.write_all(&file_header())?;
         }
         Ok(Self(file))
     }
