@@ -1,17 +1,15 @@
 //! The engine as its users see it: options, and a search that takes a game.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-
-use parking_lot::Mutex;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::board::Size;
 use crate::eval::network::Network;
 use crate::game::{Game, MoveError};
 use crate::level::Level;
+use crate::memory;
 use crate::rules::{Rule, with_variant};
 use crate::search::{
-    Analysis, Budget, Limits, Parameters, Progress, Searcher, Shared, Table, Worker,
+    Analysis, Budget, Limits, Parameters, Progress, Searcher, Shared, Table, Team, Worker,
 };
 
 /// How positions are judged.
@@ -59,13 +57,9 @@ impl Options {
     pub(crate) const MAX_THREADS: usize = 256;
     pub(crate) const MAX_HASH_BYTES: u64 = 1 << 32;
 
-    /// The prover's part of the hash. Tidying a larger one could make a move late.
-    fn prover_bytes(&self) -> usize {
-        (self.hash_bytes / 5).min(32 << 20)
-    }
-
-    fn table_bytes(&self) -> usize {
-        (self.hash_bytes as u64).min(Self::MAX_HASH_BYTES) as usize - self.prover_bytes()
+    /// The hash, or as much of it as the system can give.
+    pub(crate) fn affordable_hash(&self) -> usize {
+        memory::affordable((self.hash_bytes as u64).min(Self::MAX_HASH_BYTES) as usize)
     }
 
     /// A table that suits searches of `nodes`, and is quick to clear between them.
@@ -92,11 +86,11 @@ impl Default for Options {
 pub struct Engine {
     options: Options,
     table: Table,
-    /// The game that `table` and `searchers` are for.
+    /// The part of the hash that is the prover's.
+    prover_bytes: usize,
+    /// The game that `table` and `team` are for.
     prepared: Option<(Rule, Size)>,
-    searchers: Vec<Box<dyn Searcher>>,
-    /// Runs all searchers but the first, which runs on the caller's thread.
-    helpers: Option<ThreadPool>,
+    pub(crate) team: Team,
 }
 
 impl Default for Engine {
@@ -106,18 +100,15 @@ impl Default for Engine {
 }
 
 impl Engine {
-    /// Settings out of range are clamped.
+    /// Settings out of range are clamped. If the system refuses the threads or the memory, the
+    /// engine makes do with less.
     pub fn new(options: Options) -> Self {
-        let threads = options.threads.clamp(1, Options::MAX_THREADS);
-        // If the system refuses more threads, one still plays.
-        let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).build().ok();
-        Self {
-            table: Table::new(options.table_bytes()),
-            prepared: None,
-            searchers: Vec::new(),
-            helpers: (threads > 1).then(pool).flatten(),
-            options,
-        }
+        let team = Team::new(options.threads.clamp(1, Options::MAX_THREADS));
+        let hash_bytes = options.affordable_hash();
+        // Tidying a larger one could make a move late.
+        let prover_bytes = (hash_bytes / 5).min(32 << 20);
+        let table = Table::new(hash_bytes - prover_bytes);
+        Self { options, table, prover_bytes, prepared: None, team }
     }
 
     /// The settings that the engine was made with.
@@ -128,10 +119,11 @@ impl Engine {
     /// Forgets earlier searches, so that the next is as that of a new engine.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.searchers.iter_mut().for_each(|searcher| searcher.clear());
+        self.team.clear();
     }
 
-    /// Finds the best move. It is a foul only if all empty points are.
+    /// Finds the best move. It is a foul only if all empty points are. If a search thread panics,
+    /// the best move found until then is returned, and the engine stays usable.
     ///
     /// # Errors
     /// [`MoveError::GameOver`], if the game has ended.
@@ -140,6 +132,20 @@ impl Engine {
     }
 
     /// As [`Self::search`], and calls `progress` after each iteration.
+    ///
+    /// ```
+    /// use kagetsu::{Engine, Game, Limits, Rule, Size};
+    ///
+    /// let game = Game::from_moves(Rule::Freestyle, Size::default(), &["h8".parse()?])?;
+    /// let limits = Limits::default();
+    /// let analysis = Engine::default().search_with_progress(&game, &limits, |so_far| {
+    ///     if so_far.depth == 3 {
+    ///         limits.stop.raise();
+    ///     }
+    /// })?;
+    /// assert_eq!(analysis.depth, 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn search_with_progress(
         &mut self,
         game: &Game,
@@ -186,29 +192,19 @@ impl Engine {
             parameters,
             limits,
             budget,
-            prover_bytes: self.options.prover_bytes(),
+            prover_bytes: self.prover_bytes,
             finished: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
         };
-        let root = (game.board(), game.side_to_move());
-        let (main, others) = self.searchers.split_first_mut().expect("there is a thread");
-        let Some(pool) = &self.helpers else {
-            return main.think(shared, root, 0, progress);
-        };
-        let opinions = &Mutex::new(Vec::new());
-        let first = pool.in_place_scope(|scope| {
-            for (index, helper) in others.iter_mut().enumerate() {
-                scope.spawn(move |_| {
-                    let opinion = helper.think(shared, root, index + 1, &mut |_| {});
-                    opinions.lock().push(opinion);
-                });
-            }
-            let analysis = main.think(shared, root, 0, progress);
-            shared.finished.store(true, Ordering::Relaxed);
-            analysis
-        });
-        let best = opinions.lock().drain(..).fold(first, better_opinion);
-        Analysis { nodes: shared.nodes.load(Ordering::Relaxed), time: budget.elapsed(), ..best }
+        self.team.think(shared, game, progress)
+    }
+
+    /// Changes the threads and the hash. The old ones go first, to make room.
+    pub(crate) fn resize(&mut self, threads: usize, hash_bytes: usize) {
+        if (self.options.threads, self.options.hash_bytes) != (threads, hash_bytes) {
+            (self.table, self.team) = (Table::new(0), Team::new(1));
+            *self = Self::new(Options { threads, hash_bytes, ..self.options.clone() });
+        }
     }
 
     pub(crate) fn set_level(&mut self, level: Level) {
@@ -223,11 +219,9 @@ impl Engine {
 
     /// Builds what a search of this game needs, which the search would otherwise spend its time on.
     pub(crate) fn prepare(&mut self, rule: Rule, size: Size) {
-        if self.prepared.replace((rule, size)) != Some((rule, size)) {
-            let threads = 1 + self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads);
+        if self.prepared.replace((rule, size)) != Some((rule, size)) || !self.team.is_ready() {
             self.table.clear();
-            self.searchers.clear();
-            self.searchers.resize_with(threads, || searcher(rule, &self.options));
+            self.team.hire(|| searcher(rule, &self.options));
         }
     }
 }
@@ -251,13 +245,4 @@ pub(crate) use with_evaluator;
 
 fn searcher(rule: Rule, options: &Options) -> Box<dyn Searcher> {
     with_variant!(rule, V => with_evaluator!(options, rule, evaluator => Box::new(Worker::<V, _>::new(evaluator))))
-}
-
-/// A helper overrules the main thread with a quicker proven win, or with a deeper search.
-fn better_opinion(best: Analysis, other: Analysis) -> Analysis {
-    let overrules = match best.score().is_win() || other.score().is_win() {
-        true => other.score() > best.score(),
-        false => other.depth > best.depth && !best.score().is_loss(),
-    };
-    if overrules && best.lines.len() == 1 { other } else { best }
 }

@@ -56,6 +56,18 @@ pub enum MoveError {
 }
 
 /// A game in progress or finished. It prints as a board.
+///
+/// ```
+/// use kagetsu::{Foul, Game, Rule, Size};
+///
+/// let mut game = Game::new(Rule::Renju, Size::default());
+/// for point in ["f8", "a1", "g8", "a3", "h6", "a5", "h7", "a7"] {
+///     game.play(point.parse()?)?;
+/// }
+/// assert_eq!(game.foul("h8".parse()?), Some(Foul::DoubleThree));
+/// assert_eq!(game.outcome(), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     rule: Rule,

@@ -12,6 +12,15 @@
 //! println!("{game}\nWhite's score: {}", analysis.score());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Keep a game, and judge its moves | [`Game`] |
+//! | Find a move | [`Engine::search`] within [`Limits`] |
+//! | Watch a search, and end it early | [`Engine::search_with_progress`] and [`Stop`] |
+//! | Prove a win | [`solve`] |
+//!
+//! The default feature `cli` holds the two programs. Without it, this is the engine alone.
 
 // The programs use parts of the engine's layers that the library alone does not.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -22,10 +31,12 @@ mod eval;
 mod game;
 mod level;
 mod list;
+mod memory;
 mod prefetch;
 mod prover;
 mod rules;
 mod search;
+mod solver;
 mod stop;
 mod threats;
 
@@ -61,8 +72,6 @@ mod shard;
 #[cfg(feature = "cli")]
 mod sitting;
 #[cfg(feature = "cli")]
-mod solver;
-#[cfg(feature = "cli")]
 mod terms;
 #[cfg(feature = "cli")]
 mod training;
@@ -76,4 +85,5 @@ pub use eval::network::{Network, NetworkError};
 pub use game::{Game, MoveError, Outcome};
 pub use rules::{Foul, ParseRuleError, Rule};
 pub use search::{Analysis, Clock, Limits, Line};
+pub use solver::{Mode, Solution, Verdict, solve};
 pub use stop::Stop;

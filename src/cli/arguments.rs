@@ -83,7 +83,7 @@ pub struct SearchArguments {
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
     /// Search threads
-    #[arg(long, default_value = "1")]
+    #[arg(long, default_value = "1", value_parser = thread_count)]
     threads: NonZeroUsize,
     /// The hash table, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = clap::value_parser!(u32).range(1..=4096))]
@@ -156,7 +156,7 @@ impl EvaluationArguments {
 #[derive(clap::Args)]
 pub struct PoolArguments {
     /// How many cores to use [default: all]
-    #[arg(long)]
+    #[arg(long, value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -166,9 +166,15 @@ impl PoolArguments {
     }
 }
 
+pub fn thread_count(text: &str) -> Result<NonZeroUsize> {
+    let count =
+        text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= Options::MAX_THREADS);
+    count.with_context(|| format!("give a number from 1 to {}", Options::MAX_THREADS))
+}
+
 /// A pool of `threads`, or of one for each core.
 pub fn pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool> {
-    let threads = threads.map_or(0, |threads| threads.get().min(Options::MAX_THREADS));
+    let threads = threads.map_or(0, NonZeroUsize::get);
     ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")
 }
 

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use humantime::parse_duration;
 use rayon::ThreadPool;
 
-use super::arguments::{GameArguments, PROCEDURE_HELP, pool};
+use super::arguments::{GameArguments, PROCEDURE_HELP, pool, thread_count};
 use crate::arena::{Conditions, Control};
 use crate::board::{Point, Size};
 use crate::engine::Options;
@@ -48,7 +48,7 @@ pub struct ConditionArguments {
     #[arg(long, default_value = "1s", value_parser = parse_duration)]
     tolerance: Duration,
     /// Search threads for each engine
-    #[arg(long)]
+    #[arg(long, value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
     /// Each engine's hash table, in MiB
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=4096))]
@@ -65,7 +65,7 @@ pub struct ConditionArguments {
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     /// Games at a time
-    #[arg(long, default_value = "1")]
+    #[arg(long, default_value = "1", value_parser = thread_count)]
     concurrency: NonZeroUsize,
 }
 

@@ -24,16 +24,17 @@ mod wording;
 pub mod workloads;
 
 use std::fs::File;
-use std::io::{self, BufReader};
-use std::path::PathBuf;
+use std::io::{self, BufReader, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use arguments::{AgentArguments, EvaluationArguments};
+use arguments::{AgentArguments, EvaluationArguments, write_out};
 
 use crate::engine::Options;
+use crate::record::notation::one_line;
 
 /// A Gomoku and Renju engine. To play it in Piskvork or Yixin-Board, load pbrain-kagetsu.
 #[derive(Parser)]
@@ -78,6 +79,10 @@ enum Command {
     Train(train::Arguments),
     /// Tune the search's parameters by playing games
     Tune(tune::Arguments),
+    /// Print the script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command into FOLDER
+    Man { folder: PathBuf },
 }
 
 /// Kagetsu for Gomocup hosts: it reads commands on standard input.
@@ -136,13 +141,35 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Selfplay(arguments) => selfplay::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
+        Command::Completions { shell } => print_completions(shell),
+        Command::Man { folder } => write_man_pages(&folder),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    // Into memory first, for the generator panics if the pipe is closed.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Kagetsu::command(), "kagetsu", &mut script);
+    write_out(None, &script)
+}
+
+fn write_man_pages(folder: &Path) -> Result<()> {
+    let write = |program| clap_mangen::generate_to(program, folder);
+    std::fs::create_dir_all(folder)
+        .and_then(|()| [Kagetsu::command(), Brain::command()].into_iter().try_for_each(write))
+        .with_context(|| folder.display().to_string())
 }
 
 /// Runs `pbrain-kagetsu`.
 pub fn brain_main() -> ExitCode {
     let Brain { agent, evaluation, logging } = Brain::parse();
+    // The engine survives a panic in a search, but Piskvork would read standard error as a move.
+    std::panic::set_hook(Box::new(|panic| {
+        log::error!("{panic}");
+        let line = format!("MESSAGE internal fault: {}\n", one_line(&panic.to_string()));
+        io::stdout().write_all(line.as_bytes()).ok();
+    }));
     exit_code(logging.start().and_then(|()| {
         // The host has yet to say how much memory there is.
         let agent = agent.agent(Options { hash_bytes: 0, ..evaluation.options()? }, None)?;
@@ -155,7 +182,7 @@ fn exit_code(result: Result<ExitCode>) -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
     match result {
         Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            eprintln!("error: {error:#}");
+            writeln!(io::stderr(), "error: {error:#}").ok();
             ExitCode::from(2)
         }
         result => result.unwrap_or(ExitCode::SUCCESS),

@@ -12,7 +12,7 @@ use super::settings::Settings;
 use super::table::Table;
 use crate::agent::Agent;
 use crate::board::Size;
-use crate::engine::{Engine, Options};
+use crate::engine::Options;
 use crate::record::notation::one_line;
 use crate::rules::Rule;
 use crate::search::{self, Analysis, Exclusions, Limits};
@@ -194,9 +194,7 @@ impl<W: Write> Session<W> {
     /// Gives the engine the threads, memory and level that the settings now call for.
     pub(super) fn prepare(&mut self, table: &Table) -> Limits {
         let (engine, (threads, hash_bytes)) = (&mut self.agent.engine, self.settings.resources());
-        if (engine.options().threads, engine.options().hash_bytes) != (threads, hash_bytes) {
-            *engine = Engine::new(Options { threads, hash_bytes, ..engine.options().clone() });
-        }
+        engine.resize(threads, hash_bytes);
         engine.set_level(self.settings.level());
         let exclusions = self.blocks.exclusions(table);
         let assumed = Exclusions { first_moves: Vec::new(), ..exclusions.clone() };

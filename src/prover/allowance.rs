@@ -16,12 +16,18 @@ pub struct Allowance {
     deadline: Option<Instant>,
     nodes: Option<u64>,
     stop: Stop,
+    /// Raised when another thread has the answer.
+    decided: Option<Stop>,
     next_poll: u64,
 }
 
 impl Allowance {
     pub fn new(deadline: Option<Instant>, nodes: Option<u64>, stop: Stop) -> Self {
-        Self { deadline, nodes, stop, next_poll: 0 }
+        Self { deadline, nodes, stop, decided: None, next_poll: 0 }
+    }
+
+    pub fn racing(self, decided: &Stop) -> Self {
+        Self { decided: Some(decided.clone()), ..self }
     }
 
     #[inline(always)]
@@ -31,6 +37,7 @@ impl Allowance {
         }
         self.next_poll = (nodes + POLL_INTERVAL).min(self.nodes.unwrap_or(u64::MAX));
         let is_spent = self.stop.is_raised()
+            || self.decided.as_ref().is_some_and(Stop::is_raised)
             || self.nodes.is_some_and(|limit| nodes >= limit)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_spent { Err(Spent) } else { Ok(()) }

@@ -70,13 +70,14 @@ fn forced_win(game: &Game, Settings { options, limits }: &Settings) -> Option<Wi
         options: options.clone(),
         time: limits.turn.map(|time| time / (SEARCH_PARTS + 1)),
         nodes: limits.nodes.map(|nodes| nodes / u64::from(SEARCH_PARTS)),
+        stop: limits.stop.clone(),
         shortest: false,
         wants_proof: true,
     };
     [Mode::Vcf, Mode::Vct].into_iter().find_map(|mode| {
         let problem = Problem { game: game.clone(), attacker: game.side_to_move(), mode };
-        let solution = Some(solver::solve(&problem, &settings))
-            .filter(|solution| solution.verdict == Verdict::Win)?;
+        let solution =
+            Some(problem.solve(&settings)).filter(|solution| solution.verdict == Verdict::Win)?;
         let proof = solution.proof.filter(|proof| verify(proof).is_ok())?;
         Some(Win { mode, line: solution.line, proof })
     })

@@ -17,6 +17,7 @@ mod reduction;
 mod root;
 mod root_move;
 mod table;
+mod team;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -27,4 +28,5 @@ pub use limits::{Analysis, Clock, Limits, Line, Progress};
 pub use parameters::Parameters;
 pub use root::Searcher;
 pub use table::Table;
+pub use team::Team;
 pub use worker::{Shared, Worker};

@@ -155,7 +155,9 @@ impl Table {
             return;
         }
         if self.memory.len() > REMAP_BYTES {
-            *self = Self::new(self.memory.len());
+            // The old one goes first, to make room.
+            let bytes = std::mem::replace(self, Self::new(0)).memory.len();
+            *self = Self::new(bytes);
         } else {
             for slot in self.buckets().as_flattened() {
                 slot.check.store(0, Relaxed);

@@ -3,7 +3,9 @@
 mod extraction;
 mod problem;
 pub mod proof;
-#[cfg(test)]
+#[cfg(feature = "cli")]
+mod proof_file;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 pub mod verify;
 

@@ -25,7 +25,7 @@ fn problem(rule: Rule, board: &Board, attacker: Colour, mode: Mode) -> Problem {
 
 /// Solves, and checks the line and the proof of a win.
 fn checked(problem: &Problem, settings: &Settings) -> Solution {
-    let solution = solve(problem, settings);
+    let solution = problem.solve(settings);
     if let Some(proof) = &solution.proof {
         let proof = Proof::from_json(&proof.to_json()).unwrap();
         assert_eq!(verify(&proof).err(), None, "{}", problem.game);
@@ -165,15 +165,24 @@ fn won_opening() -> Problem {
 
 #[test]
 fn a_limit_gives_unknown_and_threads_give_the_same_verdict() {
-    assert_eq!(solve(&won_opening(), &settings(3)).verdict, Verdict::Unknown);
+    assert_eq!(won_opening().solve(&settings(3)).verdict, Verdict::Unknown);
     let mut settings = settings(u64::MAX);
     settings.options.threads = 3;
     assert_eq!(checked(&won_opening(), &settings).verdict, Verdict::Win);
 }
 
 #[test]
+fn a_verdict_leaves_the_callers_signal_alone_and_that_ends_the_search() {
+    let (game, limits) = (won_opening().game, crate::Limits::default());
+    let verdict = || solve(&game, Mode::Vct, &Options::default(), &limits).unwrap().verdict;
+    assert_eq!([verdict(), verdict()], [Verdict::Win; 2]);
+    limits.stop.raise();
+    assert_eq!(verdict(), Verdict::Unknown);
+}
+
+#[test]
 fn a_proof_without_one_of_its_defences_fails_and_names_it() {
-    let proof = solve(&won_opening(), &settings(u64::MAX)).proof.unwrap();
+    let proof = won_opening().solve(&settings(u64::MAX)).proof.unwrap();
     assert!(proof.steps[0].defences.len() > 1);
     for index in 0..proof.steps[0].defences.len() {
         let mut tampered = proof.clone();

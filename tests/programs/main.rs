@@ -1,6 +1,7 @@
 //! The two programs, as their users run them.
 
 mod analysis;
+mod faults;
 mod matches;
 mod openings;
 mod play;

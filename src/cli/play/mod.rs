@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use humantime::parse_duration;
 
-use super::arguments::{AgentArguments, EvaluationArguments, PROCEDURE_HELP};
+use super::arguments::{AgentArguments, EvaluationArguments, PROCEDURE_HELP, thread_count};
 use super::position::file_among;
 use super::source::SourceArguments;
 use crate::arena::Control;
@@ -66,7 +66,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     draw_after: Option<NonZeroUsize>,
     /// Search threads
-    #[arg(long, default_value = "1")]
+    #[arg(long, default_value = "1", value_parser = thread_count)]
     threads: NonZeroUsize,
     #[command(flatten)]
     source: SourceArguments,

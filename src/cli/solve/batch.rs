@@ -15,7 +15,7 @@ use crate::cli::arguments::progress_bar;
 use crate::cli::position::set_up;
 use crate::files;
 use crate::record::notation::move_list;
-use crate::solver::{Mode, Problem, Settings, Solution, solve, verify::verify};
+use crate::solver::{Mode, Problem, Settings, Solution, verify::verify};
 
 const REQUIRED: [&str; 3] = ["side", "black", "white"];
 /// Rows are solved so many at a time, and then printed in their order.
@@ -38,7 +38,7 @@ pub fn run(path: &Path, arguments: &Arguments, settings: &Settings) -> Result<Ex
         rows.into_iter().filter_map(|row| row.map_err(&mut complain).ok()).collect();
     let bar = progress_bar(rows.len() as u64, 0);
     let solve_row = |row: &Row| {
-        let mut solution = solve(&row.problem, settings);
+        let mut solution = row.problem.solve(settings);
         let check = solution.proof.take().map(|proof| verify(&proof));
         bar.inc(1);
         (solution, check)

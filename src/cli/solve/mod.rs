@@ -12,12 +12,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{EvaluationArguments, pool};
+use super::arguments::{EvaluationArguments, pool, thread_count};
 use super::position::PositionArguments;
 use crate::engine::Options;
-use crate::files;
 use crate::solver::proof::Proof;
-use crate::solver::{Mode, Problem, Settings, solve, verify::verify};
+use crate::solver::{Mode, Problem, Settings, verify::verify};
+use crate::{files, memory};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,7 +36,7 @@ pub struct Arguments {
     #[arg(long)]
     shortest: bool,
     /// Cores to use [default: 1, or all with --all, --defend and --batch]
-    #[arg(long)]
+    #[arg(long, value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
     /// Memory for all threads together, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
@@ -70,7 +70,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     // Many positions get a thread each; one gets them all.
     let (threads, at_once) =
         if is_many { (1, pool.current_num_threads()) } else { (pool.current_num_threads(), 1) };
-    let hash_bytes = (arguments.hash as usize).saturating_mul(1 << 20) / at_once;
+    let hash_bytes =
+        memory::affordable((arguments.hash as usize).saturating_mul(1 << 20)) / at_once;
     let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
     let settings = Settings {
         options,
@@ -78,6 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         nodes,
         shortest,
         wants_proof: arguments.proof.is_some() || arguments.verify,
+        ..Settings::default()
     };
     if let Some(path) = &arguments.batch {
         return pool.install(|| batch::run(path, arguments, &settings));
@@ -100,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn solve_one(problem: &Problem, settings: &Settings, arguments: &Arguments) -> Result<String> {
-    let solution = solve(problem, settings);
+    let solution = problem.solve(settings);
     let text = if arguments.json {
         report::json(&solution).to_string()
     } else {

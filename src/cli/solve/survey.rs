@@ -7,7 +7,7 @@ use super::report;
 use crate::board::Point;
 use crate::cli::arguments::progress_bar;
 use crate::record::notation::names;
-use crate::solver::{Problem, Settings, Solution, Verdict, solve};
+use crate::solver::{Problem, Settings, Solution, Verdict};
 
 /// Each legal move, and whether `problem.attacker` wins after it.
 fn survey(problem: &Problem, settings: &Settings) -> Vec<(Point, Verdict, Vec<Point>)> {
@@ -24,7 +24,7 @@ fn survey(problem: &Problem, settings: &Settings) -> Vec<(Point, Verdict, Vec<Po
             }
             Some(_) => (point, Verdict::NoWin, Vec::new()),
             None => {
-                let Solution { verdict, line, .. } = solve(&Problem { game, ..*problem }, settings);
+                let Solution { verdict, line, .. } = Problem { game, ..*problem }.solve(settings);
                 (point, verdict, line)
             }
         }
@@ -75,7 +75,7 @@ pub fn defences(problem: &Problem, settings: &Settings, as_json: bool) -> String
     let problem = Problem { attacker: !problem.attacker, ..problem.clone() };
     let mut passed = problem.clone();
     passed.game.pass().expect("the game is in progress");
-    let (threat, results) = (solve(&passed, settings), survey(&problem, settings));
+    let (threat, results) = (passed.solve(settings), survey(&problem, settings));
     let (refuted, lines) = wins(&results);
     let [holding, unknown] =
         [Verdict::NoWin, Verdict::Unknown].map(|verdict| points_with(&results, verdict));
