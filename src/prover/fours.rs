@@ -1,6 +1,7 @@
 //! The complete search for a victory by continuous fours.
 
 use super::allowance::{Allowance, Spent};
+use super::failures::{Credit, Failures};
 use super::memory::{Memory, Remembered};
 use crate::board::Point;
 use crate::rules::Variant;
@@ -8,40 +9,7 @@ use crate::threats::{Position, Threat, Win};
 
 /// The credit of each pass but the last. A four that builds nothing costs 1, and one far from the
 /// last 2. Nearly all wins need few of those in a row, whereas n unrelated fours make 2^n positions.
-const DETOURS: [u16; 6] = [0, 2, 3, 5, 8, 12];
-
-/// A later pass counts as more, whatever is left.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Credit {
-    /// What a four that costs nothing restores it to.
-    full: u16,
-    left: u16,
-}
-
-impl Credit {
-    /// It never runs out, and marks a position that has no VCF at all.
-    const ENDLESS: Self = Self::of(u16::MAX);
-
-    const fn of(full: u16) -> Self {
-        Self { full, left: full }
-    }
-
-    fn less(self, cost: u16) -> Option<Self> {
-        Some(Self { left: self.left.checked_sub(cost)?, ..self })
-    }
-}
-
-/// No VCF was found with this much credit.
-struct Failure {
-    credit: Credit,
-    worth: u8,
-}
-
-impl Remembered for Failure {
-    fn worth(&self) -> u32 {
-        self.worth.into()
-    }
-}
+const DETOURS: [u8; 6] = [0, 2, 3, 5, 8, 12];
 
 impl Remembered for Win {
     fn worth(&self) -> u32 {
@@ -57,18 +25,20 @@ enum Cost {
 }
 
 /// A four that is still to be tried.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Pending {
     /// The credit that it leaves.
     rest: Credit,
     promise: u8,
     point: Point,
+    /// Its answer, if that is known without making it.
+    block: Option<Point>,
 }
 
 pub struct Fours {
     /// Those of each position on the current line.
     pending: Vec<Pending>,
-    failures: Memory<Failure>,
+    failures: Failures,
     /// Spelling out a win follows these. To find one again from its middle can take far longer.
     wins: Memory<Win>,
     cost: Cost,
@@ -80,7 +50,7 @@ impl Fours {
     pub fn new(bytes: usize) -> Self {
         Self {
             pending: Vec::new(),
-            failures: Memory::new(bytes / 16 * 15, 0),
+            failures: Failures::new(bytes / 16 * 15),
             wins: Memory::new(bytes / 16, 0),
             cost: Cost::Detours,
             cuts: 0,
@@ -112,12 +82,8 @@ impl Fours {
         position: &mut Position<V>,
         allowance: &mut Allowance,
     ) -> Result<Option<Win>, Spent> {
-        self.deepen(
-            Cost::Fours,
-            (0..u16::MAX).map(|left| Credit { full: 0, left }),
-            position,
-            allowance,
-        )
+        let credits = (0..u8::MAX).map(|left| Credit { full: 0, left }).chain([Credit::ENDLESS]);
+        self.deepen(Cost::Fours, credits, position, allowance)
     }
 
     /// Whether the side to move faces a four, and loses to a VCF after every block.
@@ -141,7 +107,7 @@ impl Fours {
         allowance: &mut Allowance,
     ) -> Result<Option<Win>, Spent> {
         if std::mem::replace(&mut self.cost, cost) != cost {
-            self.failures.retain(|_, failure| failure.credit == Credit::ENDLESS);
+            self.failures.keep_final();
             self.wins.retain(|_, _| false);
         }
         if let Some(&win) = self.wins.get(position.hash()) {
@@ -182,16 +148,14 @@ impl Fours {
         // The cheapest and best come off the stack first.
         self.pending[start..].sort_unstable();
         while self.pending.len() > start
-            && let Some(Pending { rest, point: first, .. }) = self.pending.pop()
+            && let Some(Pending { rest, point: first, block, .. }) = self.pending.pop()
         {
             if position.is_foul(first) {
                 continue;
             }
-            position.make_forcing(first);
-            let plies = Self::after_blocks(position, |position| {
+            let plies = Self::after_four(position, first, block, |position| {
                 self.attack(position, allowance, Some(first), rest)
             });
-            position.undo();
             if let Some(plies) = plies? {
                 self.pending.truncate(start);
                 let win = Win { first, plies: plies + 1 };
@@ -199,15 +163,15 @@ impl Fours {
                 return Ok(Some(win));
             }
         }
-        let worth = (position.moves_made() - nodes + 1).ilog2() as u8;
         let credit = if self.cuts == cuts { Credit::ENDLESS } else { credit };
-        self.failures.insert(position.hash(), Failure { credit, worth });
+        self.failures.insert(position.hash(), credit, position.moves_made() - nodes);
         Ok(None)
     }
 
+    #[inline(always)]
     fn has_failed(&mut self, hash: u64, credit: Credit) -> bool {
-        let failure = self.failures.get(hash).filter(|failure| failure.credit >= credit);
-        self.cuts += u64::from(failure.is_some_and(|failure| failure.credit != Credit::ENDLESS));
+        let failure = self.failures.get(hash).filter(|&failure| failure >= credit);
+        self.cuts += u64::from(failure.is_some_and(|failure| failure != Credit::ENDLESS));
         failure.is_some()
     }
 
@@ -219,6 +183,7 @@ impl Fours {
         credit: Credit,
     ) {
         let (side, is_forced) = (position.side(), position.faces_five());
+        let start = self.pending.len();
         let mut points = position.fours(side);
         if is_forced {
             points &= position.blocks();
@@ -233,7 +198,7 @@ impl Fours {
                 Cost::Detours => {
                     let is_far = previous.is_some() && !is_near && threat < Threat::FourThree;
                     let is_bare = threat == Threat::Four && !position.may_trap();
-                    match 2 * u16::from(is_far) + u16::from(is_bare) {
+                    match 2 * u8::from(is_far) + u8::from(is_bare) {
                         0 => Some(Credit::of(credit.full)),
                         cost => credit.less(cost),
                     }
@@ -243,15 +208,43 @@ impl Fours {
                 self.cuts += 1;
                 continue;
             };
-            // Most fours lead to a known position, which is seen without making the two moves.
-            if !position.hash_after_block(point).is_some_and(|hash| self.has_failed(hash, rest)) {
-                self.pending.push(Pending {
-                    rest,
-                    promise: threat as u8 + 2 * u8::from(is_near),
-                    point,
-                });
+            let promise = threat as u8 + 2 * u8::from(is_near);
+            let block = position.plain_block(point);
+            if let Some(block) = block {
+                self.failures.prefetch(position.hash_after_exchange(point, block));
             }
+            self.pending.push(Pending { rest, promise, point, block });
         }
+        // Most fours lead to a known position, which is seen without making the two moves.
+        let mut kept = start;
+        for index in start..self.pending.len() {
+            let four @ Pending { point, block, rest, .. } = self.pending[index];
+            let hash = block.map(|block| position.hash_after_exchange(point, block));
+            self.pending[kept] = four;
+            kept += usize::from(!hash.is_some_and(|hash| self.has_failed(hash, rest)));
+        }
+        self.pending.truncate(kept);
+    }
+
+    /// As [`Self::after_blocks`], for a four that is not yet made.
+    #[inline(always)]
+    fn after_four<V: Variant>(
+        position: &mut Position<V>,
+        four: Point,
+        block: Option<Point>,
+        mut attack: impl FnMut(&mut Position<V>) -> Result<Option<Win>, Spent>,
+    ) -> Result<Option<usize>, Spent> {
+        let plies = if let Some(block) = block {
+            position.make_exchange(four, block);
+            let win = attack(position);
+            position.undo();
+            win.map(|win| win.map(|win| win.plies + 1))
+        } else {
+            position.make_forcing(four);
+            Self::after_blocks(position, attack)
+        };
+        position.undo();
+        plies
     }
 
     /// The plies to the five, if `attack` wins after every block of a four.

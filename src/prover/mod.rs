@@ -1,6 +1,7 @@
 //! The searches for a win by fours (VCF) and by threats (VCT), which play and the solver share.
 
 mod allowance;
+mod failures;
 mod fours;
 mod memory;
 mod moves;

@@ -2,7 +2,6 @@
 //!
 //! A set of defences may be too large but never too small: a move outside it provably loses.
 
-use super::hash::stone_key;
 use super::{Position, Shape, Threat};
 use crate::board::{Bitboard, Colour, Direction, Point};
 use crate::rules::Variant;
@@ -137,8 +136,9 @@ impl<V: Variant> Position<V> {
             && (self.has(defender, Threat::Foul) || self.has(defender, Threat::DoubleThree))
     }
 
-    /// The hash after a four on `point` and its block, if it has just one that is surely legal.
-    pub fn hash_after_block(&self, point: Point) -> Option<u64> {
+    /// The block of a four on `point`, if it has just one that is surely legal.
+    #[inline(always)]
+    pub fn plain_block(&self, point: Point) -> Option<Point> {
         let side = self.side();
         let is_four =
             |&direction: &Direction| self.shapes(point, side).along(direction) == Shape::Four;
@@ -152,8 +152,7 @@ impl<V: Variant> Position<V> {
             && self.threat(point, side) < Threat::OpenFour
             && !(V::has_fouls(!side)
                 && (self.threat(block, !side) == Threat::Foul || self.is_suspect(block, !side)));
-        is_plain
-            .then(|| self.hash() ^ stone_key(point, side.into()) ^ stone_key(block, (!side).into()))
+        is_plain.then_some(block)
     }
 
     /// The points where `colour` would threaten five.

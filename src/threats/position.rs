@@ -113,25 +113,45 @@ impl<V: Variant> Position<V> {
     /// Plays on an empty point for the side to move, fouls included.
     #[inline(never)]
     pub fn make(&mut self, point: Point) {
-        self.make_tracking(point, |_| true);
+        let ply = self.place(point);
+        self.refresh(ply, point, |_| true);
     }
 
     /// As [`Self::make`], but quicker, for a line of fours and blocks. Until it is undone, the
     /// threats below a double three are out of date, fouls apart.
     #[inline(never)]
     pub fn make_forcing(&mut self, point: Point) {
-        self.make_tracking(point, |threat| {
-            (threat >= Threat::DoubleThree) | (threat == Threat::Foul)
-        });
+        let ply = self.place(point);
+        self.refresh(ply, point, is_forcing);
     }
 
+    /// As [`Self::make_forcing`] for each, but quicker: the position between them is never worked
+    /// out, so they must be undone together.
+    #[inline(never)]
+    pub fn make_exchange(&mut self, four: Point, block: Point) {
+        for (ply, point) in [(self.place(four), four), (self.place(block), block)] {
+            self.refresh(ply, point, is_forcing);
+        }
+    }
+
+    /// Does all of a move but its shapes and threats, and returns its ply.
     #[inline(always)]
-    fn make_tracking(&mut self, point: Point, is_tracked: impl Fn(Threat) -> bool) {
+    fn place(&mut self, point: Point) -> usize {
         debug_assert!(self.empty.contains(point));
-        let hash = self.hash_after(point);
+        let (ply, hash) = (self.ply, self.hash_after(point));
         self.toggle_stone(point);
-        let frame = &mut self.frames[self.ply];
+        let frame = &mut self.frames[ply];
         (frame.point, frame.hash) = (Some(point), self.hash);
+        (self.hash, self.side, self.ply) = (hash, !self.side, ply + 1);
+        self.empty_count -= 1;
+        self.moves_made += 1;
+        ply
+    }
+
+    /// Works out the shapes and threats around the stone that was placed on `point` at `ply`.
+    #[inline(always)]
+    fn refresh(&mut self, ply: usize, point: Point, is_tracked: impl Fn(Threat) -> bool) {
+        let frame = &mut self.frames[ply];
         let (tables, shapes, threats) = (self.tables, &mut self.shapes, &mut self.threats);
 
         // One loop for all four lines, since the end of each loop is a mispredicted branch.
@@ -172,10 +192,6 @@ impl<V: Variant> Position<V> {
         for (point, colour, threat) in frame.threats.iter_mut() {
             *threat = threats.replace(*point, *colour, *threat);
         }
-        (self.hash, self.side) = (hash, !self.side);
-        self.ply += 1;
-        self.empty_count -= 1;
-        self.moves_made += 1;
     }
 
     pub fn pass(&mut self) {
@@ -255,6 +271,10 @@ impl<V: Variant> Position<V> {
         self.hash ^ stone_key(point, self.side.into()) ^ WHITE_TO_MOVE
     }
 
+    pub fn hash_after_exchange(&self, four: Point, block: Point) -> u64 {
+        self.hash ^ stone_key(four, self.side.into()) ^ stone_key(block, (!self.side).into())
+    }
+
     pub fn empty(&self) -> Bitboard {
         self.empty
     }
@@ -332,6 +352,11 @@ impl<V: Variant> Position<V> {
     }
 }
 
+#[inline(always)]
+fn is_forcing(threat: Threat) -> bool {
+    (threat >= Threat::DoubleThree) | (threat == Threat::Foul)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -370,9 +395,12 @@ mod tests {
     fn compare_forcing<V: Variant>(random: &mut fastrand::Rng) {
         let start = random_board(random);
         let [mut full, mut forcing] = [(); 2].map(|()| Position::<V>::new(&start, Colour::Black));
-        for point in random.choose_multiple(full.neighbourhood(), 12) {
-            full.make(point);
-            forcing.make_forcing(point);
+        for pair in random.choose_multiple(full.neighbourhood(), 12).chunks(2) {
+            pair.iter().for_each(|&point| full.make(point));
+            match *pair {
+                [first, second] if random.bool() => forcing.make_exchange(first, second),
+                _ => pair.iter().for_each(|&point| forcing.make_forcing(point)),
+            }
             for (colour, class) in Colour::BOTH.into_iter().flat_map(|colour| {
                 (Threat::DoubleThree as usize..Threat::COUNT)
                     .chain([Threat::Foul as usize])
