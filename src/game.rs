@@ -117,6 +117,11 @@ impl Game {
         Self { rule, board, side, moves: Vec::new(), empty_count, outcome }
     }
 
+    /// The same stones, with the other side to move.
+    pub(crate) fn passed(&self) -> Self {
+        Self::from_board(self.rule, self.board.clone(), !self.side)
+    }
+
     /// Plays a stone for the side to move. A foul is accepted, and loses the game.
     pub fn play(&mut self, point: Point) -> Result<(), MoveError> {
         self.check_in_progress()?;

@@ -103,7 +103,7 @@ impl Agent {
                 .book
                 .as_deref()
                 .filter(is_for_game)
-                .or(Book::built_in(game.rule(), game.size()));
+                .or_else(|| Book::built_in(game.rule(), game.size()));
             return Ok(Strategist::decide(
                 &mut self.engine,
                 book,

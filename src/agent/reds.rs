@@ -1,6 +1,8 @@
-//! When and where to spend a red: minimax over the reds, with ordinary searches at its leaves.
+//! When and where to spend a red, judged by ordinary searches of boards with and without it.
 
 use std::cmp::Reverse;
+
+use ahash::AHashSet;
 
 use super::Choice;
 use super::plan::Plan;
@@ -12,128 +14,148 @@ use crate::procedure::Action;
 use crate::search::{Limits, Line};
 use crate::tricolour::{ColouredGame, Side};
 
-/// What an ordinary use of a red gains, and what the freedom to wait for a better one adds at most.
-const RED_WORTH: i32 = 250;
-const CHOICE_WORTH: i32 = 300;
-/// The most that a lead is trusted while the opponent holds a red.
-const MOST_LEAD: i32 = 700;
+/// What it is worth to keep a red for a better moment.
+const PATIENCE: i32 = 100;
+/// A lead that is safer to take with a red than to keep the red on.
+const DECISIVE: i32 = 700;
 /// The opponent's best points that are tried for a red.
-const RED_POINTS: usize = 4;
-/// The turns that are tried against the opponent's red, if each can have so many nodes.
+const RED_POINTS: usize = 3;
+/// The moves that are tried against the opponent's red.
 const WIDTH: usize = 3;
-const NODES_TO_LOOK: u64 = 500;
+
+struct Turn {
+    /// The red that was on the board when `point` was searched.
+    red: Option<Point>,
+    /// If it is not spent, the move counts on it: it can still be placed when the opponent attacks.
+    spends: bool,
+    point: Point,
+    /// What that search found.
+    score: Score,
+    /// The same, allowing for the reds that are left.
+    worth: Score,
+}
+
+impl Turn {
+    fn actions(&self) -> Vec<Action> {
+        let red = self.red.filter(|_| self.spends).map(Action::Red);
+        red.into_iter().chain([Action::Place(self.point)]).collect()
+    }
+}
 
 pub struct RedPlanner<'a> {
     engine: &'a mut Engine,
+    game: &'a ColouredGame,
     plan: Plan,
-    /// Whether it spends each red at the first chance on the opponent's best point, as a yardstick.
-    is_greedy: bool,
+    nodes: u64,
     nodes_used: u64,
 }
 
 impl<'a> RedPlanner<'a> {
+    /// If it `is_greedy`, it spends each red at the first chance on the opponent's best point.
     pub fn decide(
         engine: &'a mut Engine,
-        game: &ColouredGame,
+        game: &'a ColouredGame,
         limits: &Limits,
         is_greedy: bool,
     ) -> Vec<Choice> {
         let (plan, nodes) = Plan::new(limits, game.board(), engine.options().threads);
-        let mut planner = Self { engine, plan, is_greedy, nodes_used: 0 };
+        let mut planner = Self { engine, game, plan, nodes, nodes_used: 0 };
         let lines = limits.lines.max(1);
-        if !game.may_place_red() {
-            return planner.choices(game, lines, nodes, true);
-        }
-        let mut choices = planner.choices(game, lines, nodes / 2, true);
-        // Once the red is decided, the move gets all that is left.
-        let best = &mut choices[0];
-        if lines == 1 && !best.worth.is_proven() && !planner.plan.is_out_of_time() {
-            best.actions.pop();
-            let board = after(game, &best.actions).as_freestyle();
-            let line = &planner.search(&board, 1, nodes.saturating_sub(planner.nodes_used))[0];
-            best.actions.push(Action::Place(line.moves[0]));
-        }
-        choices
+        let turns = match game.may_place_red() {
+            true => planner.turns_with_red(lines, is_greedy),
+            false => planner.turns_against_red(lines),
+        };
+        let choice = |turn: &Turn| Choice {
+            actions: turn.actions(),
+            worth: turn.worth,
+            is_from_book: false,
+        };
+        turns.iter().map(choice).collect()
     }
 
-    /// The mover's whole turns, the best first.
-    fn choices(
-        &mut self,
-        game: &ColouredGame,
-        lines: usize,
-        nodes: u64,
-        is_root: bool,
-    ) -> Vec<Choice> {
-        let nodes_to_look = nodes / 2 / WIDTH as u64;
-        let may_meet_red = game.reds_left() > usize::from(game.may_place_red());
-        let looks = may_meet_red && nodes_to_look >= NODES_TO_LOOK;
-        let lines = if looks && !game.may_place_red() { lines.max(WIDTH) } else { lines };
-        let mut choices = self.turns(game, lines, if looks { nodes / 2 } else { nodes }, is_root);
-        choices.sort_by_key(|choice| Reverse(choice.worth));
-        let mut looked = 0;
-        for choice in choices.iter_mut().take(if looks { WIDTH } else { 0 }) {
-            let after = after(game, &choice.actions);
+    /// The best moves of a player who has no red to place, each tried against the opponent's.
+    fn turns_against_red(&mut self, lines: usize) -> Vec<Turn> {
+        let mut turns = self.ordinary_turns(None, lines.max(WIDTH), self.nodes / 2);
+        let share = self.nodes / 2 / turns.len() as u64;
+        let mut tried = 0;
+        for turn in &mut turns {
             if self.plan.is_out_of_time() {
                 break;
             }
-            if after.may_place_red() && !choice.worth.is_proven() {
-                let reply = self.choices(&after, 1, nodes_to_look, false).swap_remove(0);
-                choice.worth = -reply.worth.unproven();
+            if !turn.worth.is_proven() {
+                turn.worth = turn.worth.min(self.after_their_red(turn, share));
             }
-            looked += 1;
+            tried += 1;
         }
-        // Those that were not tried against the red would look better than they are.
-        choices[..looked].sort_by_key(|choice| Reverse(choice.worth));
-        choices
+        // Those that were not tried would look better than they are.
+        turns[..tried].sort_by_key(|turn| Reverse(turn.worth));
+        turns
     }
 
-    /// Turns without a red and with one, each valued by one search.
-    fn turns(
-        &mut self,
-        game: &ColouredGame,
-        lines: usize,
-        nodes: u64,
-        is_root: bool,
-    ) -> Vec<Choice> {
-        let (board, has_option) = (game.as_freestyle(), game.may_place_red());
-        let plain = self.search(&board, lines, if has_option { nodes / 3 } else { nodes });
-        let mut choices: Vec<Choice> = plain.iter().map(|line| valued(game, None, line)).collect();
-        if !has_option || plain[0].score == Score::win_in(1) {
-            return choices;
+    fn turns_with_red(&mut self, lines: usize, is_greedy: bool) -> Vec<Turn> {
+        let mut turns = self.ordinary_turns(None, lines, self.nodes / 5);
+        let may_keep =
+            !is_greedy && self.game.due().is_some_and(|due| due.latest > self.game.number());
+        if turns[0].worth == Score::win_in(1) || may_keep && turns[0].worth.is_win() {
+            return turns;
         }
-        let is_last_chance = game.due().is_some_and(|due| due.latest == game.number());
-        if is_last_chance || self.is_greedy && is_root {
-            choices.clear();
-        } else if choices[0].worth.is_win() {
-            return choices;
+        // A red in hand may yet undo a slow loss, but not a quick one.
+        turns.retain(|turn| may_keep && turn.score > Score::loss_in(4));
+        turns.iter_mut().for_each(|turn| turn.worth = plus_patience(turn.worth));
+
+        let count = if is_greedy { 1 } else { RED_POINTS };
+        let wishes = self.search(&self.game.as_freestyle().passed(), count, self.nodes / 10);
+        let is_pressed = wishes[0].score >= Score::win_in(3);
+        let share = self.nodes / 4 / wishes.len() as u64;
+        let mut spendings: Vec<Turn> = (wishes.iter())
+            .flat_map(|wish| self.ordinary_turns(Some(wish.moves[0]), 1, share))
+            .collect();
+        spendings.sort_by_key(|turn| Reverse(turn.worth));
+        spendings.truncate(lines);
+        // Spending a red hands the opponent the next one, so only the odd one out is a shield.
+        if may_keep && self.game.reds_left() % 2 == 1 && !is_pressed {
+            let worth = plus_patience(spendings[0].worth).min(Score::estimate(DECISIVE));
+            turns.push(Turn { spends: false, worth, ..spendings[0] });
         }
-        let mut reds = self.red_points(&board, &plain[0], nodes / 6);
-        if self.is_greedy && is_root {
-            reds.truncate(1);
+        for mut turn in spendings {
+            if !turn.worth.is_win() && !is_greedy {
+                turn.worth = self.after_their_red(&turn, self.nodes / 7 / lines as u64);
+            }
+            // Not every point was tried for the red, so no loss is certain.
+            turn.worth = if turn.worth.is_loss() { turn.worth.unproven() } else { turn.worth };
+            turns.push(turn);
         }
-        for &red in &reds {
-            let board = after(game, &[Action::Red(red)]).as_freestyle();
-            let line = &self.search(&board, 1, nodes / 2 / reds.len() as u64)[0];
-            choices.push(valued(game, Some(red), line));
+        turns.sort_by_key(|turn| Reverse(turn.worth));
+        let mut seen = AHashSet::new();
+        turns.retain(|turn| seen.insert((turn.red.filter(|_| turn.spends), turn.point)));
+        // Once the red is decided, the move gets all that is left.
+        if lines == 1 && !turns[0].worth.is_proven() && !self.plan.is_out_of_time() {
+            let nodes = self.nodes.saturating_sub(self.nodes_used);
+            turns[0].point = self.ordinary_turns(turns[0].red, 1, nodes)[0].point;
         }
-        // Not every point was tried for the red, so no loss is certain.
-        for choice in choices.iter_mut().filter(|choice| choice.worth.is_loss()) {
-            choice.worth = choice.worth.unproven();
-        }
-        choices
+        turns
     }
 
-    /// Where the opponent would like to play, and the points of the expected line.
-    fn red_points(&mut self, board: &Game, expected: &Line, nodes: u64) -> Vec<Point> {
-        let passed = Game::from_board(board.rule(), board.board().clone(), !board.side_to_move());
-        let wishes = self.search(&passed, RED_POINTS, nodes).into_iter().map(|line| line.moves[0]);
-        let mut points = Vec::new();
-        for point in wishes.chain(expected.moves.iter().copied().take(4)) {
-            if !points.contains(&point) {
-                points.push(point);
-            }
+    /// The best moves with `red` spent, as the ordinary search sees them.
+    fn ordinary_turns(&mut self, red: Option<Point>, lines: usize, nodes: u64) -> Vec<Turn> {
+        let game = after(self.game, red.map(Action::Red).as_slice());
+        let turn = |line: Line| {
+            let worth =
+                if is_certain(&game, line.score) { line.score } else { line.score.unproven() };
+            Turn { red, spends: red.is_some(), point: line.moves[0], score: line.score, worth }
+        };
+        self.search(&game.as_freestyle(), lines, nodes).into_iter().map(turn).collect()
+    }
+
+    /// What is left of a turn's worth if the opponent answers with a red on the mover's best point.
+    fn after_their_red(&mut self, turn: &Turn, nodes: u64) -> Score {
+        let game = after(self.game, &turn.actions());
+        if !game.may_place_red() {
+            return turn.worth;
         }
-        points
+        let wish = self.search(&game.as_freestyle().passed(), 1, nodes / 3)[0].moves[0];
+        let board = after(&game, &[Action::Red(wish)]).as_freestyle();
+        -self.search(&board, 1, nodes * 2 / 3)[0].score.unproven()
     }
 
     fn search(&mut self, board: &Game, lines: usize, nodes: u64) -> Vec<Line> {
@@ -150,33 +172,16 @@ fn after(game: &ColouredGame, actions: &[Action]) -> ColouredGame {
     after
 }
 
-/// The turn that begins `line`, which the ordinary search found with `red` on the board.
-fn valued(game: &ColouredGame, red: Option<Point>, line: &Line) -> Choice {
-    let mut actions: Vec<Action> = red.into_iter().map(Action::Red).collect();
-    let state = after(game, &actions);
-    actions.push(Action::Place(line.moves[0]));
-    Choice { actions, worth: worth(&state, line.score), is_from_book: false }
+fn plus_patience(worth: Score) -> Score {
+    Score::estimate(worth.unproven() - Score::DRAW + PATIENCE)
 }
 
-/// An ordinary search's `score`, allowing for the reds that are left.
-fn worth(game: &ColouredGame, score: Score) -> Score {
-    let Some(due) = game.due() else { return score };
+/// Whether no red that is left can change an ordinary search's proven `score`.
+fn is_certain(game: &ColouredGame, score: Score) -> bool {
+    let Some(due) = game.due() else { return true };
     let holds_red = Side::from(due.owner) == game.mover();
     // Reds come in order, so the loser gets none as long as the winner may keep the next.
-    let is_certain = |plies: usize| {
+    score.plies_to_five().is_some_and(|plies| {
         plies == 1 || score.is_win() == holds_red && game.number() + plies - 1 <= due.latest
-    };
-    if score.plies_to_five().is_some_and(is_certain) {
-        return score;
-    }
-    // Spending a red hands the opponent the next one, so only an odd one out counts.
-    let turns_left = ((due.latest + 1 - game.number()) / 2) as i32;
-    let in_hand =
-        RED_WORTH * (game.reds_left() % 2) as i32 + CHOICE_WORTH * turns_left / (turns_left + 1);
-    let lead = score.unproven() - Score::DRAW;
-    Score::estimate(match holds_red {
-        // The red may yet undo much of the trouble.
-        true => lead.max(lead / 2) + in_hand,
-        false => lead.min(MOST_LEAD) - in_hand,
     })
 }

@@ -108,6 +108,12 @@ fn a_red_in_hand_stops_a_second_threat() {
 }
 
 #[test]
+fn in_a_quiet_position_a_red_is_kept_until_its_deadline() {
+    let turn = |moves| coloured(ColouredRule::Red1, &among_empty(". . . X O X . . ."), moves).0;
+    assert_eq!([3, 5].map(|moves| turn(moves).actions.len()), [1, 2]);
+}
+
+#[test]
 fn a_win_is_announced_only_if_no_red_can_refute_it() {
     let black = coloured(ColouredRule::Red3, &among_empty(". . . X X X . . ."), 6).0;
     assert!(!black.worth.is_proven());

@@ -165,7 +165,7 @@ impl PositionArguments {
             }
         }
         if self.side.is_some_and(|side| side != game.side_to_move()) && !self.is_set_up() {
-            game = Game::from_board(game.rule(), game.board().clone(), !game.side_to_move());
+            game = game.passed();
         }
         Ok(game)
     }
