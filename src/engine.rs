@@ -186,7 +186,7 @@ impl Engine {
     ) -> Analysis {
         let budget = Budget::new(limits, game.size().area() - game.stone_count());
         self.prepare(game.rule(), game.size());
-        self.table.begin_search();
+        self.table.begin_search(budget.usual());
         let shared = &Shared {
             table: &self.table,
             parameters,
@@ -231,18 +231,28 @@ macro_rules! with_evaluator {
     ($options:expr, $rule:expr, $evaluator:ident => $body:expr) => {
         match $options.evaluation.network() {
             Some(network) => $crate::eval::network::simd::with_kernels!($options.scalar, kernels => {
-                let $evaluator = $crate::eval::network::NetworkEvaluator::new(kernels, &network, $rule);
-                $body
+                $crate::engine::in_own_frame(|| {
+                    let $evaluator = $crate::eval::network::NetworkEvaluator::new(kernels, &network, $rule);
+                    $body
+                })
             }),
-            None => {
+            None => $crate::engine::in_own_frame(|| {
                 let $evaluator = $crate::eval::PatternEvaluator;
                 $body
-            }
+            }),
         }
     };
 }
 pub(crate) use with_evaluator;
 
+/// In one frame, the locals of all rules and evaluators would take most of Windows's 1 MiB of stack.
+#[inline(never)]
+pub(crate) fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 fn searcher(rule: Rule, options: &Options) -> Box<dyn Searcher> {
-    with_variant!(rule, V => with_evaluator!(options, rule, evaluator => Box::new(Worker::<V, _>::new(evaluator))))
+    with_variant!(rule, V => with_evaluator!(options, rule, evaluator => {
+        Box::new(Worker::<V, _>::new(evaluator)) as Box<dyn Searcher>
+    }))
 }

@@ -130,7 +130,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_target_panics_on_what_once_made_one() {
+    fn no_target_panics_on_a_few_inputs() {
         let inputs: [&[u8]; _] = [b"", b"START 15\nTURN 7,7\nyxhashdump\n/"];
         for (_, target) in TARGETS {
             inputs.into_iter().for_each(target);

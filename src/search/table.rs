@@ -1,6 +1,7 @@
 //! The transposition table, shared by all threads without a lock.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use memmap2::MmapMut;
 
@@ -21,6 +22,8 @@ const _: () = assert!(size_of::<Bucket>() == 64);
 const MIN_BYTES: usize = 1 << 16;
 /// A larger table is cleared sooner by mapping a new one.
 const REMAP_BYTES: usize = 32 << 20;
+/// Bytes that even a slow system zeroes in a small part of a second.
+const ZEROED_PER_SECOND: f64 = 256e6;
 /// Depths are stored in quarters of a ply.
 const DEPTH_STEP: i32 = PLY / 4;
 const AGE_SHIFT: u32 = 56;
@@ -130,9 +133,6 @@ impl Table {
             }
             bytes /= 2;
         };
-        // Probes are scattered, so with small pages nearly each would miss the address cache too.
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
         Self { memory: memory.into(), age: 0, used: false }
     }
 
@@ -166,8 +166,15 @@ impl Table {
         }
     }
 
-    /// Lets the entries of earlier searches be replaced first.
-    pub fn begin_search(&mut self) {
+    /// Lets the entries of earlier searches be replaced first. The search may last for `time`.
+    pub fn begin_search(&mut self, time: Option<Duration>) {
+        // Probes are scattered, so with small pages nearly each would miss the address cache too.
+        // But the first few nodes then touch every page, and cannot be stopped while it is zeroed.
+        if time.is_none_or(|time| time.as_secs_f64() * ZEROED_PER_SECOND > self.memory.len() as f64)
+        {
+            #[cfg(target_os = "linux")]
+            self.memory.advise(memmap2::Advice::HugePage).ok();
+        }
         self.age = self.age.wrapping_add(1);
         self.used = true;
     }
@@ -264,7 +271,7 @@ mod tests {
     #[test]
     fn a_win_is_counted_from_where_it_is_read() {
         let mut table = Table::new(0);
-        table.begin_search();
+        table.begin_search(None);
         let entry = Entry {
             best: "z26".parse().ok(),
             score: Score::win_in(9),

@@ -69,7 +69,7 @@ impl Trio {
             _ => {}
         }
         if let Some(triple) = (counts[0] == 0).then(|| self.triple(next, None)).flatten() {
-            let in_reach = empty.into_iter().filter(|&point| shares_a_five(point, triple));
+            let in_reach = empty.into_iter().filter(|&point| point.shares_line_with(triple));
             let stops: Bitboard =
                 in_reach.filter(|&point| self.triple(next, Some(point)).is_none()).collect();
             // Making two live points excuses from the duty, but cannot bring it about.
@@ -84,10 +84,4 @@ impl Trio {
     pub fn dutiful_moves(&mut self) -> Option<Bitboard> {
         self.duties().last().map(|duty| duty.1)
     }
-}
-
-fn shares_a_five(first: Point, second: Point) -> bool {
-    let (across, up) =
-        (first.column().abs_diff(second.column()), first.row().abs_diff(second.row()));
-    across.max(up) < 5 && (across == 0 || up == 0 || across == up)
 }

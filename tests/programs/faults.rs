@@ -148,6 +148,13 @@ mod scarcity {
     }
 
     #[test]
+    fn half_of_the_smallest_usual_stack_is_enough() {
+        let script = "\"$0\" analyze h8 --nodes 20000 && printf 'START 26\\nSWAP2BOARD\\nDONE\\nEND\\n' | \"$1\"";
+        let output = limited(".".as_ref(), "-s 512", script);
+        assert!(output.status.success(), "{output:?}");
+    }
+
+    #[test]
     fn a_full_disk_is_named_and_leaves_earlier_files_whole() {
         let folder = tempdir().unwrap();
         let folder = folder.path();
