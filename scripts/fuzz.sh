@@ -10,6 +10,7 @@ if (($# < 1 || $# > 2)); then
 fi
 folder=runs/fuzz/$1
 mkdir -p "$folder/corpus"
+cp Cargo.lock .fuzz
 # Without a sanitizer it builds on stable Rust. Assertions and overflow checks are on.
 KAGETSU_FUZZ=$1 cargo fuzz run --fuzz-dir .fuzz --sanitizer none --codegen-units 4 parser "$folder/corpus" -- \
     -max_total_time="${2:-600}" -max_len=4096 -timeout=20 -artifact_prefix="$folder/"
