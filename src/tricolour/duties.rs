@@ -5,7 +5,7 @@ use std::fmt;
 use arrayvec::ArrayVec;
 
 use super::{Side, Trio};
-use crate::board::{Bitboard, Point};
+use crate::board::Bitboard;
 use crate::threats::Threat;
 
 /// Each names the player who threatens.
