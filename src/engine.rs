@@ -1,6 +1,7 @@
 //! The engine as its users see it: options, and a search that takes a game.
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::Duration;
 
 use crate::board::Size;
 use crate::eval::network::Network;
@@ -186,7 +187,9 @@ impl Engine {
     ) -> Analysis {
         let budget = Budget::new(limits, game.size().area() - game.stone_count());
         self.prepare(game.rule(), game.size());
-        self.table.begin_search(budget.usual());
+        // A node takes about a microsecond.
+        let ends = [budget.limit(), limits.nodes.map(Duration::from_micros)];
+        self.table.begin_search(ends.into_iter().flatten().min());
         let shared = &Shared {
             table: &self.table,
             parameters,

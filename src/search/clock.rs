@@ -42,6 +42,10 @@ impl Budget {
         self.started.elapsed()
     }
 
+    pub fn limit(&self) -> Option<Duration> {
+        self.limit
+    }
+
     pub fn deadline(&self) -> Option<Instant> {
         self.started.checked_add(self.limit?)
     }

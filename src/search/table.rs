@@ -22,8 +22,8 @@ const _: () = assert!(size_of::<Bucket>() == 64);
 const MIN_BYTES: usize = 1 << 16;
 /// A larger table is cleared sooner by mapping a new one.
 const REMAP_BYTES: usize = 32 << 20;
-/// Bytes that even a slow system zeroes in a small part of a second.
-const ZEROED_PER_SECOND: f64 = 256e6;
+/// Under half of the bytes that a virtual machine was seen to zero in a second.
+const ZEROED_PER_SECOND: f64 = 128e6;
 /// Depths are stored in quarters of a ply.
 const DEPTH_STEP: i32 = PLY / 4;
 const AGE_SHIFT: u32 = 56;
