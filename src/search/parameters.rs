@@ -28,9 +28,9 @@ macro_rules! parameters {
 
 parameters! {
     /// Half the width of the first window around the last iteration's score.
-    aspiration = 40 in 10..=150;
+    aspiration = 26 in 10..=150;
     /// The most fours that one VCF search tries.
-    vcf_budget = 24 in 1..=80;
+    vcf_budget = 35 in 1..=80;
     /// The prover's nodes for each 64 of the search's.
     prover_share = 8 in 0..=64;
     /// It looks for a win from this score up, and for a refutation of the best move from that down.
@@ -38,54 +38,54 @@ parameters! {
     prover_defence_score = 0 in -1200..=400;
 
     /// The depth that a reply to a three, or to a threatened VCF, costs.
-    reply_cost = 32 in 0..=96;
+    reply_cost = 30 in 0..=96;
     /// The depth that a four costs, with its block.
-    four_cost = 64 in 16..=160;
+    four_cost = 39 in 16..=160;
 
-    razor_base = 120 in 0..=500;
-    razor_per_ply = 120 in 20..=300;
-    reverse_futility_base = 20 in 0..=250;
-    reverse_futility_per_ply = 70 in 15..=200;
+    razor_base = 53 in 0..=500;
+    razor_per_ply = 141 in 20..=300;
+    reverse_futility_base = 50 in 0..=250;
+    reverse_futility_per_ply = 80 in 15..=200;
     /// Taken off that margin if the evaluation has risen since our last move.
-    reverse_futility_improving = 30 in 0..=120;
+    reverse_futility_improving = 23 in 0..=120;
     /// Added to it if the opponent has an attack to start.
-    reverse_futility_danger = 40 in 0..=250;
-    null_move_margin = 150 in 0..=800;
-    futility_base = 120 in 0..=500;
-    futility_per_ply = 90 in 20..=300;
+    reverse_futility_danger = 60 in 0..=250;
+    null_move_margin = 130 in 0..=800;
+    futility_base = 155 in 0..=500;
+    futility_per_ply = 41 in 20..=300;
     /// The moves searched at depth 0, and those added by the square of the depth, in sixteenths.
-    move_count_base = 56 in 16..=200;
-    move_count_growth = 16 in 2..=64;
+    move_count_base = 44 in 16..=200;
+    move_count_growth = 12 in 2..=64;
     /// Below this depth, only points that make or stop a threat are ranked.
-    idle_points_depth = 256 in 0..=640;
+    idle_points_depth = 238 in 0..=640;
     /// The greatest surprise of a move that is searched.
-    surprise_base = 150 in 60..=400;
-    surprise_per_ply = 24 in 4..=80;
+    surprise_base = 184 in 60..=400;
+    surprise_per_ply = 18 in 4..=80;
     /// How much more the root allows.
-    root_surprise_allowance = 48 in 0..=256;
+    root_surprise_allowance = 101 in 0..=256;
 
-    singular_depth = 384 in 192..=768;
+    singular_depth = 424 in 192..=768;
     singular_margin_per_ply = 10 in 2..=40;
-    singular_extension = 64 in 0..=128;
+    singular_extension = 53 in 0..=128;
     /// Taken off a node that has no move in the table.
-    unknown_node_reduction = 32 in 0..=128;
+    unknown_node_reduction = 28 in 0..=128;
     /// Taken off a main-line node whose move comes from a much shallower search.
-    stale_move_reduction = 24 in 0..=96;
+    stale_move_reduction = 21 in 0..=96;
     /// Taken off the later moves once one has raised alpha.
-    improved_alpha_reduction = 40 in 0..=128;
+    improved_alpha_reduction = 46 in 0..=128;
 
     /// Reduction for each doubling of both depth and move count.
-    late_reduction = 12 in 0..=48;
+    late_reduction = 14 in 0..=48;
     /// Reduction for each bit of surprise, and the surprise that is free.
-    surprise_reduction = 32 in 0..=96;
-    free_surprise = 64 in 0..=192;
-    cut_node_reduction = 48 in 0..=160;
-    main_line_relief = 48 in 0..=160;
+    surprise_reduction = 35 in 0..=96;
+    free_surprise = 50 in 0..=192;
+    cut_node_reduction = 44 in 0..=160;
+    main_line_relief = 41 in 0..=160;
 
     /// What a full history, the killer and the counter-move add to a move's logit.
-    history_weight = 48 in 0..=160;
-    killer_weight = 32 in 0..=128;
-    counter_weight = 24 in 0..=128;
+    history_weight = 51 in 0..=160;
+    killer_weight = 28 in 0..=128;
+    counter_weight = 56 in 0..=128;
     /// The part of the evaluation's remembered error that is corrected, in 64ths.
-    correction_weight = 24 in 0..=96;
+    correction_weight = 33 in 0..=96;
 }
