@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::command::Refusal;
 use crate::engine::Options;
 use crate::level::Level;
+use crate::memory::{FIXED_MEMORY, THREAD_MEMORY};
 use crate::rules::Rule;
 use crate::search::{Clock, Limits};
 
@@ -15,9 +16,6 @@ const UNLIMITED: i64 = i32::MAX as i64;
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
 
 const MIB: u64 = 1 << 20;
-/// All that is not the table: the program, and the tables and network rows of every rule.
-const FIXED_MEMORY: u64 = 22 * MIB;
-const THREAD_MEMORY: u64 = 3 * MIB;
 const DEFAULT_HASH: u64 = 256 * MIB;
 /// A table larger than a move can fill only costs page faults and cache misses.
 const HASH_PER_SECOND: u64 = 32 * MIB;

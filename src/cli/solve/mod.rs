@@ -38,7 +38,7 @@ pub struct Arguments {
     /// Cores to use [default: 1, or all with --all, --defend and --batch]
     #[arg(long, value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
-    /// Memory for all threads together, in MiB
+    /// Memory for the whole process, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     hash: u32,
     /// Write the proof of a win: as SGF if FILE ends in .sgf, else for `kagetsu verify`
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (threads, at_once) =
         if is_many { (1, pool.current_num_threads()) } else { (pool.current_num_threads(), 1) };
     let hash_bytes =
-        memory::affordable((arguments.hash as usize).saturating_mul(1 << 20)) / at_once;
+        memory::for_tables(u64::from(arguments.hash) << 20, pool.current_num_threads()) / at_once;
     let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
     let settings = Settings {
         options,
