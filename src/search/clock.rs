@@ -104,7 +104,9 @@ impl Trend {
 
 /// Leaves time to wind up the search and for the reply to reach the host.
 fn less_margin(time: Duration) -> Duration {
-    time.saturating_sub((time / 32 + Duration::from_millis(3)).min(Duration::from_millis(150)))
+    // A busy machine can hold the process up for as long in a short move as in a long one.
+    let stall = (time / 8).clamp(Duration::from_millis(3), Duration::from_millis(15));
+    time.saturating_sub((time / 32 + stall).min(Duration::from_millis(150)))
 }
 
 /// The usual and the greatest time for one move.
@@ -132,6 +134,12 @@ mod tests {
                 left = left.checked_sub(limit + LAG / 2).expect("time is left");
             }
         }
+    }
+
+    #[test]
+    fn short_moves_keep_a_larger_share_in_hand() {
+        let used = |turn| less_margin(Duration::from_millis(turn)).as_millis();
+        assert_eq!([2, 16, 100, 300, 30_000].map(used), [0, 12, 84, 275, 29_850]);
     }
 
     #[test]
