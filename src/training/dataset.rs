@@ -18,7 +18,7 @@ use crate::threats::Position;
 const GAMES_PER_HELD_OUT: u32 = 50;
 /// The part of a value target that comes from the next position's target, and so from the rest of
 /// the game, rather than from this position's search.
-const HINDSIGHT: f32 = 0.75;
+const HINDSIGHT: f32 = 0.88;
 
 /// A position, given by its game and ply, and what the network should say of it.
 #[derive(Clone, Copy)]

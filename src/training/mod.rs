@@ -4,6 +4,7 @@ mod calibration;
 mod dataset;
 mod float;
 mod gradient;
+mod muon;
 mod optimiser;
 mod parameters;
 pub mod record;

@@ -1,9 +1,9 @@
-//! Adam, on only those blocks that a step's batches touched.
+//! Adam, on only those blocks that a step's batches touched, and Muon besides on the shared head.
 
 use super::gradient::Gradient;
 use super::parameters::{BLOCKS, Parameters};
 use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL};
-use crate::eval::network::layout::{FACTOR_ONE, HEAD, VIEW};
+use crate::eval::network::layout::{FACTOR_ONE, FIRST, HEAD, MIXER, SECOND, TILE, VIEW};
 
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
@@ -12,6 +12,8 @@ const VARIANCE_MEMORY: f32 = 0.999;
 const EPSILON: f32 = 0.02;
 /// Decay must reach the untouched blocks too, so it is applied to all, once in so many steps.
 const DECAY_INTERVAL: u64 = 16;
+/// Muon's rate, in multiples of the run's.
+const MUON_RATE: f32 = 2.0;
 
 pub struct Optimiser {
     pub means: Parameters,
@@ -62,6 +64,11 @@ impl Optimiser {
                 *weight = (*weight - change).clamp(-limit, limit);
             }
         }
+        let (head, means) = (parameters.0[FACTORS..].as_flattened_mut(), self.means.heads());
+        TILE.descend(head, means, MUON_RATE * rate);
+        FIRST.descend(head, means, MUON_RATE * rate);
+        SECOND.descend(head, means, MUON_RATE * rate);
+        MIXER.descend(head, means, MUON_RATE * rate);
         if step.is_multiple_of(DECAY_INTERVAL) {
             for (block, weights) in parameters.0.iter_mut().enumerate() {
                 // What is special to one row, or to one role, must keep earning its place.

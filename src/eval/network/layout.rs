@@ -7,8 +7,8 @@ use crate::rules::Rule;
 pub const VIEW: usize = 32;
 /// The channels of a point: both views.
 pub const CHANNELS: usize = 2 * VIEW;
-pub const TILE_OUTPUTS: usize = 16;
-pub const HIDDEN: usize = 32;
+pub const TILE_OUTPUTS: usize = 32;
+pub const HIDDEN: usize = 64;
 
 /// The integer that stands for 1.0 in a factor, in a row or a point's channel, in a layer's weight,
 /// in a layer's input or output, and in a weight of the policy filter.
