@@ -22,13 +22,13 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Passes over the games
-    #[arg(long, default_value_t = 4)]
+    #[arg(long, default_value_t = 2)]
     epochs: u32,
     /// The greatest learning rate. It falls to zero over the run
-    #[arg(long, default_value_t = 0.004)]
+    #[arg(long, default_value_t = 0.0015)]
     rate: f32,
     /// Weight decay
-    #[arg(long, default_value_t = 0.8)]
+    #[arg(long, default_value_t = 0.3)]
     decay: f32,
     /// Batches in each step, and so the most cores that are of use
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..))]
