@@ -16,7 +16,7 @@ const LIKELY_ATTACKS: usize = 18;
 /// The value, as a logit, at which an attack is as likely to be proven as refuted.
 const WINNING_VALUE: f32 = 4.0;
 /// How strongly each thread follows the policy, and how strongly the value.
-const TEMPERAMENTS: [(f32, f32); 4] = [(0.7, 0.7), (0.4, 0.2), (1.0, 1.0), (0.7, 0.0)];
+const TEMPERAMENTS: [(f32, f32); 4] = [(0.9, 1.0), (0.4, 0.2), (0.7, 0.7), (0.7, 0.0)];
 
 /// What a first look at a position finds, for the side to move.
 pub enum Expansion {
@@ -125,7 +125,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
             let value =
                 (self.evaluator.value(self.position) - Score::DRAW) as f32 / Score::SCALE as f32;
             odds = (value_power
-                * (WINNING_VALUE - if is_attacker { value } else { -value }).clamp(-4.0, 4.0))
+                * (WINNING_VALUE - if is_attacker { value } else { -value }).clamp(-7.0, 7.0))
             .exp();
         }
         candidates.sort_unstable_by_key(|candidate| (-candidate.logit, candidate.point));
