@@ -6,6 +6,8 @@ mod fours;
 mod memory;
 mod moves;
 mod numbers;
+mod temperament;
 
 pub use allowance::{Allowance, Spent};
 pub use numbers::{Knowledge, Prover};
+pub use temperament::Turn;

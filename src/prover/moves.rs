@@ -15,8 +15,6 @@ const UNIT: f32 = 16.0;
 const LIKELY_ATTACKS: usize = 18;
 /// The value, as a logit, at which an attack is as likely to be proven as refuted.
 const WINNING_VALUE: f32 = 4.0;
-/// How strongly each thread follows the policy, and how strongly the value.
-const TEMPERAMENTS: [(f32, f32); 4] = [(0.9, 1.0), (0.4, 0.2), (0.7, 0.7), (0.7, 0.0)];
 
 /// What a first look at a position finds, for the side to move.
 pub enum Expansion {
@@ -117,7 +115,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
     fn children(&mut self, points: Bitboard, is_attacker: bool) -> Vec<Child> {
         let legal = points.into_iter().filter(|&point| !self.position.is_foul(point));
         let mut candidates: Vec<_> = legal.map(|point| Candidate { point, logit: 0 }).collect();
-        let (policy_power, value_power) = TEMPERAMENTS[self.temperament % TEMPERAMENTS.len()];
+        let (policy_power, value_power) = self.turn.temperament();
         // The odds against the attacker.
         let mut odds = 1.0;
         if !self.position.faces_five() && !candidates.is_empty() {

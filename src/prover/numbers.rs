@@ -4,6 +4,7 @@ use super::allowance::{Allowance, Spent};
 use super::fours::Fours;
 use super::memory::{Memory, Remembered};
 use super::moves::Expansion;
+use super::temperament::Turn;
 use crate::board::{Colour, Point};
 use crate::eval::Evaluator;
 use crate::rules::Variant;
@@ -23,6 +24,7 @@ pub struct Numbers {
 impl Numbers {
     const SUCCESS: Self = Self { success: 0, failure: INFINITE };
     const FAILURE: Self = Self { success: INFINITE, failure: 0 };
+    const UNLIMITED: Self = Self { success: INFINITE, failure: INFINITE };
 
     fn is_settled(self) -> bool {
         self.success == 0 || self.failure == 0
@@ -88,8 +90,7 @@ pub struct Prover<'a, V, E> {
     pub is_thorough: bool,
     /// Before this ply, the first pass tries every attack too.
     pub wide_plies: usize,
-    /// Threads differ in this, and so in the order of their searches.
-    pub temperament: usize,
+    pub turn: Turn,
 }
 
 impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
@@ -100,15 +101,22 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
 
     /// A win of the attacker, who is to move, if the likely threats give one within the allowance.
     pub fn likely_win(&mut self) -> Option<Win> {
-        self.wins_in_pass(false).ok()?;
+        self.is_thorough = false;
+        self.develop(Numbers::UNLIMITED).ok()?;
         let entry = self.proven(self.position.hash(), self.attacker)?;
         Some(Win { first: entry.best?, plies: entry.plies.into() })
     }
 
     fn wins_in_pass(&mut self, is_thorough: bool) -> Result<bool, Spent> {
         self.is_thorough = is_thorough;
-        let numbers = self.develop(Numbers { success: INFINITE, failure: INFINITE })?;
-        Ok(numbers == self.won(self.position.side()))
+        self.turn.begin(self.position.moves_made());
+        loop {
+            let numbers = self.develop(Numbers::UNLIMITED)?;
+            if numbers.is_settled() {
+                return Ok(numbers == self.won(self.position.side()));
+            }
+            self.turn.change(self.position.moves_made());
+        }
     }
 
     /// The numbers of a position that the attacker wins, with `side` to move.
@@ -122,6 +130,11 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
         hash.rotate_left(2 * self.attacker as u32 + u32::from(is_thorough))
     }
 
+    /// The two turns share what is settled, but each has its own estimates of the rest.
+    fn open_key(&self, hash: u64) -> u64 {
+        self.key(hash, self.is_thorough).rotate_left(8 * u32::from(self.turn.is_second))
+    }
+
     /// The entry of a position that the attacker is known to win.
     pub fn proven(&self, hash: u64, side: Colour) -> Option<&Entry> {
         let entry = self.knowledge.table.get(self.key(hash, false));
@@ -129,11 +142,16 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
     }
 
     fn known(&self, hash: u64, side: Colour) -> Option<&Entry> {
+        let table = &self.knowledge.table;
         let proven = self.is_thorough.then(|| self.proven(hash, side)).flatten();
-        proven.or_else(|| self.knowledge.table.get(self.key(hash, self.is_thorough)))
+        let entry = proven.or_else(|| table.get(self.key(hash, self.is_thorough)));
+        if self.turn.is_second && !entry.is_some_and(|entry| entry.numbers.is_settled()) {
+            return table.get(self.open_key(hash));
+        }
+        entry
     }
 
-    /// Works on the position until one of its numbers reaches its limit.
+    /// Works on the position until one of its numbers reaches its limit, or the turn is over.
     fn develop(&mut self, limits: Numbers) -> Result<Numbers, Spent> {
         let (hash, side, nodes) =
             (self.position.hash(), self.position.side(), self.position.moves_made());
@@ -141,7 +159,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
             return Ok(entry.numbers);
         }
         self.allowance.check(nodes)?;
-        let mut entry = match self.knowledge.table.remove(self.key(hash, self.is_thorough)) {
+        let mut entry = match self.knowledge.table.remove(self.open_key(hash)) {
             Some(entry) => entry,
             None => self.new_entry()?,
         };
@@ -152,10 +170,12 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
             .nodes
             .saturating_add((self.position.moves_made() - nodes).try_into().unwrap_or(u32::MAX));
         let numbers = entry.numbers;
-        if numbers.is_settled() {
+        let key = if numbers.is_settled() {
             entry.children = Vec::new();
-        }
-        let key = self.key(hash, self.is_thorough && numbers != self.won(side));
+            self.key(hash, self.is_thorough && numbers != self.won(side))
+        } else {
+            self.open_key(hash)
+        };
         self.knowledge.table.insert(key, entry);
         Ok(numbers)
     }
@@ -190,6 +210,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
             if numbers.success >= limits.success
                 || numbers.failure >= limits.failure
                 || numbers.is_settled()
+                || self.turn.is_over(self.position.moves_made())
             {
                 entry.best = match numbers.success {
                     0 => Some(entry.children[best].point),

@@ -3,7 +3,7 @@
 use super::root_move::RootMove;
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score};
-use crate::prover::{Allowance, Knowledge, Prover};
+use crate::prover::{Allowance, Knowledge, Prover, Turn};
 use crate::rules::Variant;
 use crate::threats::Win;
 
@@ -66,7 +66,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             allowance: Allowance::new(deadline, Some(nodes + credit), stop),
             is_thorough: false,
             wide_plies: 0,
-            temperament: 0,
+            turn: Turn::new(0),
         }
         .likely_win();
         self.prover_nodes += self.position.moves_made() - nodes;

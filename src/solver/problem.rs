@@ -10,7 +10,7 @@ use crate::board::{Colour, Point};
 use crate::engine::{Options, with_evaluator};
 use crate::eval::Evaluator;
 use crate::game::{Game, MoveError};
-use crate::prover::{Allowance, Knowledge, Prover, Spent};
+use crate::prover::{Allowance, Knowledge, Prover, Spent, Turn};
 use crate::rules::{Variant, with_variant};
 use crate::search::{Budget, Limits};
 use crate::stop::Stop;
@@ -127,7 +127,7 @@ impl Problem {
     pub fn solve(&self, settings: &Settings) -> Solution {
         let threads = if self.mode == Mode::Vct { settings.options.threads.max(1) } else { 1 };
         let (decided, rule) = (Stop::default(), self.game.rule());
-        let attempt = |temperament| {
+        let attempt = |thread| {
             let (game, bytes) = (&self.game, settings.options.hash_bytes / threads);
             let knowledge = &mut match self.mode {
                 Mode::Vcf => Knowledge::for_fours(bytes),
@@ -142,7 +142,7 @@ impl Problem {
                     allowance: Allowance::default(),
                     is_thorough: false,
                     wide_plies: WIDE_PLIES,
-                    temperament,
+                    turn: Turn::new(thread),
                 };
                 answer(prover, self, settings, &decided)
             }))

@@ -102,6 +102,31 @@ fn every_vct_has_a_proof_that_holds() {
     assert!(deep_wins.get() > 40, "{deep_wins:?}");
 }
 
+#[test]
+fn a_proof_holds_when_two_temperaments_shared_the_work() {
+    let (board, _) = text_board(
+        ". . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . O X X X . . . . . . .
+         . . . . . . . O . . . . . . .
+         . . . . . . . X . . . . . . .
+         . . . . . . . X O O . . . . .
+         . . . . . . . . . O . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .
+         . . . . . . . . . . . . . . .",
+    );
+    let problem = problem(Rule::Renju, &board, Colour::Black, Mode::Vct);
+    let solution = checked(&problem, &settings(2_000_000));
+    assert_eq!(solution.verdict, Verdict::Win);
+    assert!(solution.nodes > 12_500, "choose a position that outlasts both turns");
+}
+
 /// The definition of a VCT, by every move of both sides.
 fn wins_by_threats<V: Variant>(position: &mut Position<V>) -> bool {
     let after = |position: &mut Position<V>, point, test: &dyn Fn(&mut Position<V>) -> bool| {
