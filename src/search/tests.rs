@@ -256,7 +256,7 @@ fn a_win_from_the_prover_is_played_out_with_no_time_left() {
     };
     let beyond_the_search = Counter::new(0);
     for rule in Rule::ALL {
-        for_seeds(4, |random| {
+        for_seeds(12, |random| {
             let recipe =
                 |point: &Point| point.column().abs_diff(7).max(point.row().abs_diff(7)) < 4;
             let stones = random.choose_multiple(Size::default().points().filter(recipe), 4);

@@ -75,6 +75,12 @@ fn gradients_match_finite_differences() {
     assert!(error[0] < 0.03 * size[0] && error[1] < 0.03 * size[1], "{error:?} of {size:?}");
 }
 
+/// Large outputs come from large weights, which magnify each rounding.
+fn assert_near(actual: f32, expected: f32, tolerance: f32) {
+    let error = (actual - expected).abs();
+    assert!(error < tolerance + 0.01 * expected.abs(), "{actual} is not {expected}");
+}
+
 fn compare_with_engine<V: Variant>(dataset: &Dataset, batch: Batch, learner: &Learner) {
     let (board, _) = dataset
         .position(&batch.samples[0], &mut (Board::new(Size::new(5, 5).unwrap()), Bitboard::EMPTY));
@@ -82,13 +88,13 @@ fn compare_with_engine<V: Variant>(dataset: &Dataset, batch: Batch, learner: &Le
     let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
     evaluator.reset(&position);
     let value = (evaluator.value(&position) - Score::DRAW) as f32 / Score::SCALE as f32;
-    assert!((value - learner.pass.value).abs() < 0.05, "{value} is not {}", learner.pass.value);
+    assert_near(value, learner.pass.value, 0.05);
     let mut candidates: Vec<_> =
         learner.pass.logits.iter().map(|&(point, _)| Candidate { point, logit: 0 }).collect();
     evaluator.policy(&position, &mut candidates);
     for (candidate, &(_, expected)) in candidates.iter().zip(&learner.pass.logits) {
         let logit = f32::from(candidate.logit) / BIT as f32 * std::f32::consts::LN_2;
-        assert!((logit - expected).abs() < 0.15, "{logit} is not {expected}");
+        assert_near(logit, expected, 0.15);
     }
 }
 
