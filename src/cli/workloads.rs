@@ -84,7 +84,7 @@ fn evaluation<E: Evaluator>(
         evaluator.reset(root);
         move |position: &mut Position<Renju>| {
             if !ranks {
-                return evaluator.value(position) - Score::DRAW;
+                return evaluator.evaluate(position).value - Score::DRAW;
             }
             candidates.clear();
             candidates.extend(

@@ -1,9 +1,11 @@
 //! Judging a position and its moves without searching.
 
+mod evaluation;
 pub mod network;
 mod pattern;
 mod score;
 
+pub use evaluation::{Evaluation, Swing};
 pub use pattern::PatternEvaluator;
 pub use score::Score;
 
@@ -27,8 +29,7 @@ pub trait Evaluator: Send + 'static {
     /// Must follow each [`Position::reset`].
     fn reset<V: Variant>(&mut self, position: &Position<V>);
 
-    /// The prospects of the side to move. Never a win or a loss.
-    fn value<V: Variant>(&mut self, position: &Position<V>) -> Score;
+    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> Evaluation;
 
     /// Fills in the logits of `candidates`.
     fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]);

@@ -3,7 +3,7 @@
 //! It needs no training, so it plays the games that a first network learns from. Its weights are
 //! round guesses and are not tuned.
 
-use super::{Candidate, Evaluator, Score};
+use super::{Candidate, Evaluation, Evaluator, Score};
 use crate::rules::Variant;
 use crate::threats::{Position, Shape, Threat};
 
@@ -34,13 +34,13 @@ pub struct PatternEvaluator;
 impl Evaluator for PatternEvaluator {
     fn reset<V: Variant>(&mut self, _: &Position<V>) {}
 
-    fn value<V: Variant>(&mut self, position: &Position<V>) -> Score {
+    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> Evaluation {
         let side = position.side();
         let worth = |&(threat, own, enemy): &(Threat, i32, i32)| {
             own * position.count(side, threat) as i32 - enemy * position.count(!side, threat) as i32
         };
         let initiative = if position.has(!side, Threat::OpenFour) { FACING_THREE } else { TEMPO };
-        Score::estimate(VALUES.iter().map(worth).sum::<i32>() + initiative)
+        Evaluation::usual(Score::estimate(VALUES.iter().map(worth).sum::<i32>() + initiative))
     }
 
     fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]) {

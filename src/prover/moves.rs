@@ -120,8 +120,8 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
         let mut odds = 1.0;
         if !self.position.faces_five() && !candidates.is_empty() {
             self.evaluator.policy(self.position, &mut candidates);
-            let value =
-                (self.evaluator.value(self.position) - Score::DRAW) as f32 / Score::SCALE as f32;
+            let value = (self.evaluator.evaluate(self.position).value - Score::DRAW) as f32
+                / Score::SCALE as f32;
             odds = (value_power
                 * (WINNING_VALUE - if is_attacker { value } else { -value }).clamp(-7.0, 7.0))
             .exp();

@@ -7,7 +7,7 @@ use super::picker::{Pick, Picker};
 use super::table::{Bound, Entry};
 use super::worker::{MAX_PLY, Shared, Worker};
 use crate::board::Point;
-use crate::eval::{Evaluator, Score};
+use crate::eval::{Evaluation, Evaluator, Score, Swing};
 use crate::rules::Variant;
 use crate::threats::{Forced, Replies, Threat, find_vcf, vcf_threat};
 
@@ -44,6 +44,8 @@ pub struct Node {
     pub query: Query,
     pub entry: Entry,
     pub evaluation: Score,
+    pub rise: Swing,
+    pub fall: Swing,
     /// Whether the evaluation has risen since this side's last move.
     pub improving: bool,
     /// A move to leave out, to learn whether it is the only good one.
@@ -76,7 +78,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             if let Some(win) = self.win_by_fours(shared, &mut node) {
                 return win;
             }
-            node.query.depth -= self.node_reduction(shared, &node);
+            node.query.depth -=
+                self.node_reduction(shared, &node) + Self::calm_reduction(shared, &node);
         }
         let (score, best) = self.search_moves(shared, &node);
         if !self.aborted {
@@ -101,7 +104,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             }
             Some(Forced::Loss) => return Some(Score::loss_in(ply + 2)),
             None if self.position.is_full() => return Some(Score::DRAW),
-            None if ply >= MAX_PLY => return Some(self.evaluator.value(&self.position)),
+            None if ply >= MAX_PLY => return Some(self.evaluator.evaluate(&self.position).value),
             None => {}
         }
         query.alpha = query.alpha.max(Score::loss_in(ply));
@@ -113,15 +116,17 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     fn open_node(&mut self, shared: &Shared, query: Query, mut entry: Entry) -> Node {
         let ply = self.position.ply();
         // A four and its block change little, so they are not worth an evaluation between them.
-        let evaluation = if self.position.faces_five() {
-            -self.evaluations[ply - 1]
+        let Evaluation { value: evaluation, rise, fall } = if self.position.faces_five() {
+            Evaluation::usual(-self.evaluations[ply - 1])
         } else {
-            let raw = *entry.evaluation.get_or_insert_with(|| self.evaluator.value(&self.position));
-            self.history.corrected(&self.position, raw, shared.parameters)
+            let raw =
+                *entry.evaluation.get_or_insert_with(|| self.evaluator.evaluate(&self.position));
+            let value = self.history.corrected(&self.position, raw.value, shared.parameters);
+            Evaluation { value, ..raw }
         };
         self.evaluations[ply] = evaluation;
         let improving = ply >= 2 && evaluation > self.evaluations[ply - 2];
-        Node { query, entry, evaluation, improving, excluded: None }
+        Node { query, entry, evaluation, rise, fall, improving, excluded: None }
     }
 
     /// The horizon: the evaluation stands, unless fours win outright.
@@ -164,10 +169,10 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Teaches the correction history, if the search has shown the evaluation to be wrong.
     fn learn_error(&mut self, entry: &Entry) {
-        if let Some(evaluation) = entry.evaluation
-            && (entry.is_at_least(evaluation) || entry.is_at_most(evaluation))
+        if let Some(Evaluation { value, .. }) = entry.evaluation
+            && (entry.is_at_least(value) || entry.is_at_most(value))
         {
-            self.history.record_error(&self.position, entry.score - evaluation, entry.depth);
+            self.history.record_error(&self.position, entry.score - value, entry.depth);
         }
     }
 

@@ -38,35 +38,42 @@ parameters! {
     prover_defence_score = 0 in -1200..=400;
 
     /// The depth that a reply to a three, or to a threatened VCF, costs.
-    reply_cost = 30 in 0..=96;
+    reply_cost = 21 in 0..=96;
     /// The depth that a four costs, with its block.
     four_cost = 39 in 16..=160;
 
-    razor_base = 53 in 0..=500;
-    razor_per_ply = 141 in 20..=300;
-    reverse_futility_base = 50 in 0..=250;
-    reverse_futility_per_ply = 80 in 15..=200;
+    razor_base = 90 in 0..=500;
+    razor_per_ply = 162 in 20..=300;
+    reverse_futility_base = 46 in 0..=250;
+    reverse_futility_per_ply = 62 in 15..=200;
     /// Taken off that margin if the evaluation has risen since our last move.
-    reverse_futility_improving = 23 in 0..=120;
-    /// Added to it if the opponent has an attack to start.
-    reverse_futility_danger = 60 in 0..=250;
+    reverse_futility_improving = 12 in 0..=120;
     null_move_margin = 130 in 0..=800;
-    futility_base = 155 in 0..=500;
-    futility_per_ply = 41 in 20..=300;
+    futility_base = 4 in -100..=300;
+    futility_per_ply = 63 in 20..=300;
+    /// The 64ths of each of those margins that are in proportion to the evaluation's swing.
+    razor_swing = 42 in 0..=64;
+    reverse_futility_swing = 40 in 0..=64;
+    null_move_swing = 40 in 0..=64;
+    futility_swing = 59 in 0..=64;
     /// The moves searched at depth 0, and those added by the square of the depth, in sixteenths.
-    move_count_base = 44 in 16..=200;
-    move_count_growth = 12 in 2..=64;
+    move_count_base = 51 in 16..=200;
+    move_count_growth = 13 in 2..=64;
     /// Below this depth, only points that make or stop a threat are ranked.
     idle_points_depth = 238 in 0..=640;
     /// The greatest surprise of a move that is searched.
-    surprise_base = 184 in 60..=400;
-    surprise_per_ply = 18 in 4..=80;
+    surprise_base = 133 in 60..=400;
+    surprise_per_ply = 30 in 4..=80;
+    /// Added to that for each usual swing by which the evaluation's rise exceeds the usual one.
+    surprise_swing = 11 in 0..=64;
     /// How much more the root allows.
     root_surprise_allowance = 101 in 0..=256;
 
     singular_depth = 424 in 192..=768;
     singular_margin_per_ply = 10 in 2..=40;
     singular_extension = 53 in 0..=128;
+    /// Taken off a node whose evaluation has no swing, and in part off one with less than usual.
+    calm_reduction = 41 in 0..=128;
     /// Taken off a node that has no move in the table.
     unknown_node_reduction = 28 in 0..=128;
     /// Taken off a main-line node whose move comes from a much shallower search.
@@ -75,10 +82,10 @@ parameters! {
     improved_alpha_reduction = 46 in 0..=128;
 
     /// Reduction for each doubling of both depth and move count.
-    late_reduction = 14 in 0..=48;
+    late_reduction = 8 in 0..=48;
     /// Reduction for each bit of surprise, and the surprise that is free.
-    surprise_reduction = 35 in 0..=96;
-    free_surprise = 50 in 0..=192;
+    surprise_reduction = 29 in 0..=96;
+    free_surprise = 29 in 0..=192;
     cut_node_reduction = 44 in 0..=160;
     main_line_relief = 41 in 0..=160;
 
@@ -87,5 +94,5 @@ parameters! {
     killer_weight = 28 in 0..=128;
     counter_weight = 56 in 0..=128;
     /// The part of the evaluation's remembered error that is corrected, in 64ths.
-    correction_weight = 33 in 0..=96;
+    correction_weight = 43 in 0..=96;
 }

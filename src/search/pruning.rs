@@ -4,9 +4,15 @@ use super::depth::PLY;
 use super::node::{Kind, Node, Query};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
-use crate::eval::{Evaluator, Score};
+use crate::eval::{Evaluator, Score, Swing};
 use crate::rules::Variant;
 use crate::threats::Threat;
+
+/// `margin`, with `share` 64ths of it in proportion to `swing`.
+#[inline(always)]
+fn scaled(margin: i32, swing: Swing, share: i32) -> i32 {
+    margin + swing.excess(margin) * share / 64
+}
 
 impl Node {
     /// The evaluation, or the table's score where that is known to be nearer the truth.
@@ -28,6 +34,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     pub(super) fn razors(&self, shared: &Shared, node: &Node) -> bool {
         let (parameters, query) = (shared.parameters, node.query);
         let margin = parameters.razor_base + parameters.razor_per_ply * query.depth / PLY;
+        let margin = scaled(margin, node.rise, parameters.razor_swing);
         node.may_be_pruned() && node.evaluation.max(node.estimate()) + margin <= query.alpha
     }
 
@@ -45,8 +52,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let (parameters, query) = (shared.parameters, node.query);
         let margin = parameters.reverse_futility_base
             + parameters.reverse_futility_per_ply * query.depth / PLY
-            - parameters.reverse_futility_improving * i32::from(node.improving)
-            + parameters.reverse_futility_danger * i32::from(self.is_in_danger());
+            - parameters.reverse_futility_improving * i32::from(node.improving);
+        let margin = scaled(margin, node.fall, parameters.reverse_futility_swing);
         let surplus = node.estimate() - query.beta;
         (surplus >= margin.max(0)).then(|| {
             self.remember_evaluation(shared, node);
@@ -56,9 +63,10 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Whether beta holds even if the opponent moves twice.
     fn null_move(&mut self, shared: &Shared, node: &Node) -> Option<Score> {
-        let Query { beta, depth, .. } = node.query;
+        let (parameters, Query { beta, depth, .. }) = (shared.parameters, node.query);
+        let margin = scaled(parameters.null_move_margin, node.fall, parameters.null_move_swing);
         if depth < 4 * PLY
-            || node.evaluation < beta + shared.parameters.null_move_margin
+            || node.evaluation < beta + margin
             || self.is_in_danger()
             || self.position.last_move().is_none()
         {
@@ -86,8 +94,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// Whether `pick` and all later moves are too late or too unlikely, after `count` were searched.
     #[inline(always)]
     pub(super) fn prunes_the_rest(shared: &Shared, node: &Node, pick: Pick, count: i32) -> bool {
+        let allowance = node.rise.min(Swing::WILD).excess(shared.parameters.surprise_swing);
         Self::prunes_by_move_count(shared, node, count)
-            || Self::prunes_by_policy(shared, node.query.depth, pick.surprise)
+            || Self::prunes_by_policy(shared, node.query.depth, pick.surprise - allowance)
     }
 
     fn prunes_by_move_count(shared: &Shared, node: &Node, count: i32) -> bool {
@@ -108,6 +117,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let depth =
             (query.depth - Self::late_move_reduction(shared, query, pick, count + 1)).max(0);
         let margin = parameters.futility_base + parameters.futility_per_ply * depth / PLY;
+        let margin = scaled(margin, node.rise, parameters.futility_swing);
         node.evaluation + margin <= query.alpha
             && self.position.threat(pick.point, self.position.side()) < Threat::OpenThree
     }

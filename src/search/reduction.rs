@@ -5,7 +5,7 @@ use super::node::{Kind, Node, Query};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
 use crate::board::Point;
-use crate::eval::{BIT, Evaluator};
+use crate::eval::{BIT, Evaluator, Swing};
 use crate::rules::Variant;
 use crate::threats::Threat;
 
@@ -57,6 +57,13 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             }
             Some(_) => 0,
         }
+    }
+
+    /// Reduces a node where a search is expected to confirm the evaluation.
+    #[inline(always)]
+    pub(super) fn calm_reduction(shared: &Shared, node: &Node) -> i32 {
+        let excess = |swing: Swing| swing.excess(shared.parameters.calm_reduction);
+        (-(excess(node.rise) + excess(node.fall)) / 2).max(0)
     }
 
     pub(super) fn improved_alpha_reduction(shared: &Shared, depth: i32) -> i32 {

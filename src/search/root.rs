@@ -47,7 +47,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
         progress: &mut dyn FnMut(Progress),
     ) -> Analysis {
         self.set_root(board, side);
-        self.evaluations[0] = self.evaluator.value(&self.position);
+        self.evaluations[0] = self.evaluator.evaluate(&self.position).value;
         if let Some((point, score)) = self.obvious_move(shared) {
             return self.analysis(shared, &[RootMove::new(Pick { point, surprise: 0 }, score)], 0);
         }

@@ -7,7 +7,7 @@ use memmap2::MmapMut;
 
 use super::depth::PLY;
 use crate::board::Point;
-use crate::eval::Score;
+use crate::eval::{Evaluation, Score, Swing};
 use crate::prefetch::prefetch;
 
 /// The hash is stored mixed with the data, so a slot that two threads tore matches no position.
@@ -26,7 +26,11 @@ const REMAP_BYTES: usize = 32 << 20;
 const ZEROED_PER_SECOND: f64 = 128e6;
 /// Depths are stored in quarters of a ply.
 const DEPTH_STEP: i32 = PLY / 4;
-const AGE_SHIFT: u32 = 56;
+/// An evaluation's value is stored in 12 bits, with this added. That holds odds of 25,000 to 1.
+const VALUE_OFFSET: i32 = 1 << 11;
+const NO_VALUE: u64 = (1 << 12) - 1;
+const AGE_SHIFT: u32 = 59;
+const AGES: u8 = 1 << (64 - AGE_SHIFT);
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +56,7 @@ impl Bound {
 pub struct Entry {
     pub best: Option<Point>,
     pub score: Score,
-    pub evaluation: Option<Score>,
+    pub evaluation: Option<Evaluation>,
     pub depth: i32,
     pub bound: Bound,
     /// Whether a VCF was looked for, in vain.
@@ -84,25 +88,33 @@ impl Entry {
             || self.is_at_most(alpha) && (deep || self.score.is_loss())
     }
 
+    /// Never 0, which is an empty slot. Hash dumps depend on all places but the evaluation's.
     fn pack(self, age: u8) -> u64 {
+        let evaluation =
+            self.evaluation.map_or(NO_VALUE << 16, |Evaluation { value, rise, fall }| {
+                let value = (value - Score::DRAW + VALUE_OFFSET).clamp(1, NO_VALUE as i32 - 1);
+                (value as u64) << 16 | rise.to_bits() << 28 | fall.to_bits() << 55
+            });
         u64::from(self.score.to_bits().cast_unsigned())
-            | u64::from(self.evaluation.map_or(i16::MIN, Score::to_bits).cast_unsigned()) << 16
+            | evaluation
             | (self.best.unwrap_or(Point::NOWHERE).index() as u64) << 32
             | ((self.depth / DEPTH_STEP).clamp(0, 1023) as u64) << 42
             | (self.bound as u64) << 52
             | u64::from(self.no_vcf) << 54
-            // Tells an entry from an empty slot.
-            | 1 << 55
             | u64::from(age) << AGE_SHIFT
     }
 
     #[inline(always)]
     fn unpack(data: u64) -> Self {
-        let (best, evaluation) = (Point::from_index((data >> 32) as usize), (data >> 16) as i16);
+        let (best, value) = (Point::from_index((data >> 32) as usize), data >> 16 & NO_VALUE);
         Self {
             best: (best != Point::NOWHERE).then_some(best),
             score: Score::from_bits(data as i16),
-            evaluation: (evaluation != i16::MIN).then(|| Score::from_bits(evaluation)),
+            evaluation: (value != NO_VALUE).then(|| Evaluation {
+                value: Score::DRAW + (value as i32 - VALUE_OFFSET),
+                rise: Swing::from_bits(data >> 28),
+                fall: Swing::from_bits(data >> 55),
+            }),
             depth: (data >> 42 & 1023) as i32 * DEPTH_STEP,
             bound: match data >> 52 & 3 {
                 0 => Bound::None,
@@ -175,7 +187,7 @@ impl Table {
             #[cfg(target_os = "linux")]
             self.memory.advise(memmap2::Advice::HugePage).ok();
         }
-        self.age = self.age.wrapping_add(1);
+        self.age = (self.age + 1) % AGES;
         self.used = true;
     }
 
@@ -218,11 +230,8 @@ impl Table {
         self.used = true;
         let entry = Entry::unpack(data);
         if entry.score.abs() < Score::INFINITY {
-            self.store(
-                hash,
-                0,
-                Entry { evaluation: entry.evaluation.map(Score::unproven), ..entry },
-            );
+            // The evaluation may be another network's.
+            self.store(hash, 0, Entry { evaluation: None, ..entry });
         }
     }
 
@@ -233,7 +242,7 @@ impl Table {
         for slot in bucket {
             let data = slot.data.load(Relaxed);
             let (old, age) =
-                (Entry::unpack(data), self.age.wrapping_sub((data >> AGE_SHIFT) as u8));
+                (Entry::unpack(data), self.age.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES);
             if slot.check.load(Relaxed) ^ data == hash {
                 (victim, entry) = (slot, merge(old, entry, age == 0));
                 break;
@@ -275,7 +284,11 @@ mod tests {
         let entry = Entry {
             best: "z26".parse().ok(),
             score: Score::win_in(9),
-            evaluation: Some(Score::estimate(-77)),
+            evaluation: Some(Evaluation {
+                value: Score::estimate(-77),
+                rise: Swing::of(300),
+                fall: Swing::of(100),
+            }),
             depth: 5 * PLY,
             bound: Bound::Lower,
             no_vcf: true,

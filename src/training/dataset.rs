@@ -28,6 +28,8 @@ pub struct Sample {
     pub best: Point,
     /// The expected result for the side to move.
     pub value: f32,
+    /// What the position's own search said.
+    pub score: Score,
     /// Where in the game's `replies` the moves are that a search would rank. Empty for all near ones.
     replies: (u16, u16),
 }
@@ -119,6 +121,7 @@ impl Dataset {
                     ply: position.ply() as u16,
                     best: turn.best,
                     value,
+                    score: turn.score,
                     replies: (start as u16, replies.len() as u16),
                 });
             }

@@ -4,7 +4,7 @@ use crate::board::{Bitboard, Board, Direction, Grid, Point};
 use crate::eval::network::features::{tile_count, tile_of};
 use crate::eval::network::layout::{
     BOARD_DIVISOR, CHANNEL_ONE, CHANNELS, FILTER, FIRST, HIDDEN, LAYER_LIMIT, LAYER_ONE, Layer,
-    MIXER, SECOND, TILE, TILE_OUTPUTS, VALUE,
+    MIXER, SECOND, TILE, TILE_OUTPUTS, VALUE, VALUES,
 };
 
 /// The mover's view, then the opponent's.
@@ -36,7 +36,7 @@ pub struct Pass {
     mix: [f32; CHANNELS],
     /// For each candidate: its two rings, and the filter's output.
     filtered: Vec<[Channels; 3]>,
-    pub value: f32,
+    pub values: [f32; VALUES],
     pub logits: Vec<(Point, f32)>,
 }
 
@@ -52,7 +52,7 @@ impl Pass {
             second: [0.0; _],
             mix: [0.0; _],
             filtered: Vec::new(),
-            value: 0.0,
+            values: [0.0; _],
             logits: Vec::new(),
         }
     }
@@ -105,7 +105,7 @@ impl Pass {
         self.pooled[CHANNELS..].copy_from_slice(&outputs);
         self.hidden = FIRST.forward(head, &self.pooled, 0.0);
         self.second = SECOND.forward(head, &self.hidden, 0.0);
-        self.value = VALUE.sums(head, &self.second)[0];
+        self.values = VALUE.sums(head, &self.second);
         self.mix = MIXER.forward(head, &self.hidden, -LIMIT);
         self.forward_policy(head, candidates, rounds);
     }
@@ -139,7 +139,7 @@ impl Pass {
         }
     }
 
-    /// Adds to the gradients of the rows and the head. `value` and `logits` must have been
+    /// Adds to the gradients of the rows and the head. `values` and `logits` must have been
     /// replaced by the gradients of the loss with respect to them.
     #[inline(always)]
     pub fn backward(
@@ -152,7 +152,7 @@ impl Pass {
             self.channel_gradients[point] = Channels::ZERO;
         }
         let mix = clipped(self.backward_policy(head, head_gradient), &self.mix, -LIMIT);
-        let second = VALUE.backward(head, head_gradient, &self.second, &[self.value]);
+        let second = VALUE.backward(head, head_gradient, &self.second, &self.values);
         let mut hidden =
             SECOND.backward(head, head_gradient, &self.hidden, &clipped(second, &self.second, 0.0));
         add_scaled(&mut hidden, &MIXER.backward(head, head_gradient, &self.hidden, &mix), 1.0);

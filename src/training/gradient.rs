@@ -7,6 +7,7 @@ use super::dataset::{Batch, Dataset, Sample};
 use super::float::{Channels, Pass, add_scaled, clip, rounded};
 use super::parameters::{BLOCKS, Block, Parameters};
 use crate::board::{Bitboard, Board, Colour, Direction, Size};
+use crate::eval::Score;
 use crate::eval::network::features::{FACTORS, FACTORS_PER_ROW, Features, ROWS};
 use crate::eval::network::layout::{
     CHANNEL_ONE, FACTOR_ONE, FILTER, FILTER_ONE, HEAD, ROW_LIMIT, Role, VIEW, WEIGHT_ONE,
@@ -15,8 +16,12 @@ use crate::eval::network::layout::{
 use crate::eval::network::simd::with_kernels;
 use crate::rules::Rule;
 
-/// The policy's share of the loss, beside a value's share of 1.
+/// The shares of the policy and the swings in the loss, beside the value's share of 1.
 pub const POLICY_WEIGHT: f32 = 0.25;
+pub const SWING_WEIGHT: f32 = 0.1;
+/// Beyond this logit a game is decided, and a difference means nothing.
+const DECIDED: f32 = 6.0;
+const GREATEST_SWING: f32 = 4.0;
 const NO_SLOT: u16 = u16::MAX;
 
 /// Sums over samples.
@@ -25,6 +30,8 @@ pub struct Metrics {
     pub samples: usize,
     /// Cross-entropy, less the least that the targets allow.
     pub value_loss: f64,
+    /// Half the squared errors of the rise and the fall.
+    pub swing_loss: f64,
     pub policy_loss: f64,
     /// The samples whose best move was ranked first, and among the first ten.
     pub top_1: usize,
@@ -35,6 +42,7 @@ impl AddAssign for Metrics {
     fn add_assign(&mut self, other: Self) {
         self.samples += other.samples;
         self.value_loss += other.value_loss;
+        self.swing_loss += other.swing_loss;
         self.policy_loss += other.policy_loss;
         self.top_1 += other.top_1;
         self.top_10 += other.top_10;
@@ -48,14 +56,16 @@ impl fmt::Display for Metrics {
         }
         let sums = [
             self.value_loss,
+            self.swing_loss,
             self.policy_loss,
             100.0 * self.top_1 as f64,
             100.0 * self.top_10 as f64,
         ];
-        let [value, policy, top_1, top_10] = sums.map(|sum| sum / self.samples as f64);
+        let [value, swing, policy, top_1, top_10] = sums.map(|sum| sum / self.samples as f64);
         write!(
             formatter,
-            "value loss {value:.4}, policy loss {policy:.3}, top-1 {top_1:.1}%, top-10 {top_10:.1}%"
+            "value loss {value:.4}, swing loss {swing:.3}, policy loss {policy:.3}, \
+             top-1 {top_1:.1}%, top-10 {top_10:.1}%"
         )
     }
 }
@@ -278,13 +288,25 @@ fn sum_head(parameters: &Parameters, role: Role, rounds: bool) -> Vec<f32> {
     head
 }
 
+/// How far a search's `score` lies above the network's `value`, and how far below. These are only
+/// targets: no gradient flows through them, or the value would learn to be easy to predict.
+#[inline(always)]
+fn swings(value: f32, score: Score) -> [f32; 2] {
+    let found = (score - Score::DRAW) as f32 / Score::SCALE as f32;
+    let swing = found.clamp(-DECIDED, DECIDED) - value.clamp(-DECIDED, DECIDED);
+    [swing, -swing].map(|swing| swing.clamp(0.0, GREATEST_SWING))
+}
+
 /// Scores the outputs of `pass`, and on request replaces them by their gradients.
 #[inline(always)]
 fn measure(pass: &mut Pass, sample: &Sample, differentiate: bool) -> Metrics {
-    let (value, target) = (f64::from(pass.value), f64::from(sample.value));
+    let (value, target) = (f64::from(pass.values[0]), f64::from(sample.value));
     let entropy: f64 =
         [target, 1.0 - target].iter().map(|share| -share * share.max(1e-12).ln()).sum();
     let value_loss = value.max(0.0) - value * target + (-value.abs()).exp().ln_1p() - entropy;
+
+    let swings = swings(pass.values[0], sample.score);
+    let [rise, fall] = [0, 1].map(|index| pass.values[1 + index] - swings[index]);
 
     let logits = || pass.logits.iter().map(|&(_, logit)| logit);
     let best =
@@ -295,7 +317,8 @@ fn measure(pass: &mut Pass, sample: &Sample, differentiate: bool) -> Metrics {
     let weight = |logit: f32| (logit - greatest).max(-25.0).exp();
     let total: f32 = logits().map(weight).sum();
     if differentiate {
-        pass.value = (1.0 / (1.0 + (-value).exp()) - target) as f32;
+        let value = (1.0 / (1.0 + (-value).exp()) - target) as f32;
+        pass.values = [value, SWING_WEIGHT * rise, SWING_WEIGHT * fall];
         for (point, logit) in &mut pass.logits {
             *logit = POLICY_WEIGHT * (weight(*logit) / total - f32::from(*point == sample.best));
         }
@@ -304,6 +327,7 @@ fn measure(pass: &mut Pass, sample: &Sample, differentiate: bool) -> Metrics {
     Metrics {
         samples: 1,
         value_loss,
+        swing_loss: f64::from(rise * rise + fall * fall) / 2.0,
         policy_loss,
         top_1: usize::from(rank < 1),
         top_10: usize::from(rank < 10),

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use fastrand::Rng;
 
-use super::dataset::Batch;
-use super::gradient::{Learner, Mode, POLICY_WEIGHT};
+use super::dataset::{Batch, Sample};
+use super::gradient::{Learner, Mode, POLICY_WEIGHT, SWING_WEIGHT};
 use super::parameters::Parameters;
 use super::record::{self, Record, RecordError, Writer};
 use super::selfplay::{Settings, play};
@@ -15,7 +15,7 @@ use crate::board::{Bitboard, Board, Size};
 use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL, Features, ROWS};
 use crate::eval::network::simd::Scalar;
 use crate::eval::network::{Network, NetworkEvaluator};
-use crate::eval::{BIT, Candidate, Evaluator, Score};
+use crate::eval::{BIT, Candidate, Evaluator, Score, Swing};
 use crate::rules::{Variant, with_variant};
 use crate::threats::Position;
 use crate::{Engine, Options};
@@ -51,6 +51,14 @@ fn gradients_match_finite_differences() {
     parameters.0[FACTORS..].as_flattened_mut()[tile.biases()..tile.end()].fill(-0.01);
 
     let batch = dataset.training.batches(3)[5];
+    // A swing's target moves with the value, which the gradient ignores, unless it is at its limit.
+    let decide = |(mut sample, score): (Sample, Score)| {
+        sample.score = score;
+        sample
+    };
+    let scores = [Score::win_in(9), Score::loss_in(8), Score::win_in(9)];
+    let samples: Vec<_> = batch.samples.iter().copied().zip(scores).map(decide).collect();
+    let batch = Batch { samples: &samples, ..batch };
     let mut learner = Learner::new();
     learner.run(&parameters, &dataset, batch, Mode::LearnSmoothly);
     let gradient = learner.gradient.blocks.clone();
@@ -63,7 +71,9 @@ fn gradients_match_finite_differences() {
         let [high, low] = [STEP, -STEP].map(|step| {
             parameters.0[block][index] = original + step;
             let metrics = learner.run(&parameters, &dataset, batch, Mode::LearnSmoothly);
-            metrics.value_loss + f64::from(POLICY_WEIGHT) * metrics.policy_loss
+            metrics.value_loss
+                + f64::from(SWING_WEIGHT) * metrics.swing_loss
+                + f64::from(POLICY_WEIGHT) * metrics.policy_loss
         });
         parameters.0[block][index] = original;
         let slope = (high - low) / f64::from(2.0 * STEP);
@@ -87,8 +97,13 @@ fn compare_with_engine<V: Variant>(dataset: &Dataset, batch: Batch, learner: &Le
     let position = Position::<V>::new(&board, batch.side);
     let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
     evaluator.reset(&position);
-    let value = (evaluator.value(&position) - Score::DRAW) as f32 / Score::SCALE as f32;
-    assert_near(value, learner.pass.value, 0.05);
+    let (evaluation, [value, rise, fall]) = (evaluator.evaluate(&position), learner.pass.values);
+    let scale = Score::SCALE as f32;
+    assert_near((evaluation.value - Score::DRAW) as f32 / scale, value, 0.05);
+    for (swing, expected) in [(evaluation.rise, rise), (evaluation.fall, fall)] {
+        let expected = Swing::of((expected * scale) as i32);
+        assert!(swing.to_bits().abs_diff(expected.to_bits()) <= 1, "{swing:?} is not {expected:?}");
+    }
     let mut candidates: Vec<_> =
         learner.pass.logits.iter().map(|&(point, _)| Candidate { point, logit: 0 }).collect();
     evaluator.policy(&position, &mut candidates);

@@ -65,5 +65,6 @@ fn a_killed_analysis_keeps_what_it_had_saved() {
     });
     let saved = length();
     run(folder, &format!("book extend own.book {limits} --positions 1"));
-    assert!(length() == saved && run(folder, "book show own.book").contains("h8"));
+    assert_eq!(length(), saved);
+    assert!(run(folder, "book show own.book").contains("from 2000 nodes"));
 }

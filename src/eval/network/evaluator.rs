@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::Network;
 use super::features::{Features, tile_count, tile_of};
 use super::layout::{
-    BOARD_DIVISOR, CHANNELS, HIDDEN, LAYER_LIMIT, LAYER_ONE, TILE_OUTPUTS, WEIGHT_ONE,
+    BOARD_DIVISOR, CHANNELS, HIDDEN, LAYER_LIMIT, LAYER_ONE, TILE_OUTPUTS, VALUES, WEIGHT_ONE,
 };
 use super::model::Model;
 use super::simd::{Bytes, Kernels, Words};
 use crate::board::{Board, Cell, Direction, Grid, Point, REACH, Size};
-use crate::eval::{BIT, Candidate, Evaluator, Score};
+use crate::eval::{BIT, Candidate, Evaluation, Evaluator, Score, Swing};
 use crate::list::List;
 use crate::prefetch::prefetch;
 use crate::rules::{Rule, Variant};
@@ -220,18 +220,27 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
         self.push_frame(position);
     }
 
-    fn value<V: Variant>(&mut self, position: &Position<V>) -> Score {
+    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> Evaluation {
         self.kernels.enable(
             #[inline(always)]
             || {
                 let hidden = self.hidden(position);
                 let head = &self.model.heads[position.side()];
                 let second = self.kernels.dense(&head.second, &hidden, 0);
-                let mut sum = head.value_bias;
-                for (input, weight) in second.into_iter().zip(head.value) {
-                    sum += i32::from(input) * i32::from(weight);
+                let mut outputs = [0; VALUES];
+                for (output, (weights, bias)) in outputs.iter_mut().zip(&head.values) {
+                    let mut sum = *bias;
+                    for index in 0..HIDDEN {
+                        sum += i32::from(second[index]) * i32::from(weights[index]);
+                    }
+                    *output = sum / LAYER_ONE * Score::SCALE / WEIGHT_ONE;
                 }
-                Score::estimate(sum / LAYER_ONE * Score::SCALE / WEIGHT_ONE)
+                let [value, rise, fall] = outputs;
+                Evaluation {
+                    value: Score::estimate(value),
+                    rise: Swing::of(rise),
+                    fall: Swing::of(fall),
+                }
             },
         )
     }
@@ -269,14 +278,14 @@ mod tests {
     fn judge<V: Variant>(
         evaluator: &mut impl Evaluator,
         position: &Position<V>,
-    ) -> (Score, Vec<Candidate>) {
+    ) -> (Evaluation, Vec<Candidate>) {
         let points = position.empty().into_iter();
         let mut candidates: Vec<_> = points.map(|point| Candidate { point, logit: 0 }).collect();
         evaluator.policy(position, &mut candidates);
-        (evaluator.value(position), candidates)
+        (evaluator.evaluate(position), candidates)
     }
 
-    fn judge_afresh<V: Variant>(board: &Board, side: Colour) -> (Score, Vec<Candidate>) {
+    fn judge_afresh<V: Variant>(board: &Board, side: Colour) -> (Evaluation, Vec<Candidate>) {
         let position = Position::<V>::new(board, side);
         let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
         evaluator.reset(&position);

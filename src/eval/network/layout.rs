@@ -9,6 +9,8 @@ pub const VIEW: usize = 32;
 pub const CHANNELS: usize = 2 * VIEW;
 pub const TILE_OUTPUTS: usize = 32;
 pub const HIDDEN: usize = 64;
+/// The value, its rise and its fall.
+pub const VALUES: usize = 3;
 
 /// The integer that stands for 1.0 in a factor, in a row or a point's channel, in a layer's weight,
 /// in a layer's input or output, and in a weight of the policy filter.
@@ -75,7 +77,7 @@ pub const TILE: Layer<CHANNELS, TILE_OUTPUTS> = Layer { start: 0 };
 /// Reads the board's sum, then the sum of the tiles' outputs.
 pub const FIRST: Layer<{ CHANNELS + TILE_OUTPUTS }, HIDDEN> = Layer { start: TILE.end() };
 pub const SECOND: Layer<HIDDEN, HIDDEN> = Layer { start: FIRST.end() };
-pub const VALUE: Layer<HIDDEN, 1> = Layer { start: SECOND.end() };
+pub const VALUE: Layer<HIDDEN, VALUES> = Layer { start: SECOND.end() };
 /// Makes the weights that turn a filtered point into its logit.
 pub const MIXER: Layer<HIDDEN, CHANNELS> = Layer { start: VALUE.end() };
 /// For each channel, weights for a point, its straight neighbours and its diagonal neighbours.

@@ -4,7 +4,7 @@ use super::Weights;
 use super::features::{Features, ROWS};
 use super::layout::{
     CHANNEL_ONE, CHANNELS, FILTER, FILTER_ONE, FIRST, HEAD, HIDDEN, LAYER_ONE, Layer, MIXER,
-    ROW_LIMIT, Role, SECOND, TILE, TILE_OUTPUTS, VALUE, VIEW, WEIGHT_ONE, head_limits,
+    ROW_LIMIT, Role, SECOND, TILE, TILE_OUTPUTS, VALUE, VALUES, VIEW, WEIGHT_ONE, head_limits,
 };
 use super::simd::{Bytes, Dense, Filter};
 use crate::board::Colour;
@@ -21,8 +21,8 @@ pub struct Head {
     pub tile: Dense<CHANNELS, TILE_OUTPUTS>,
     pub first: Dense<{ CHANNELS + TILE_OUTPUTS }, HIDDEN>,
     pub second: Dense<HIDDEN, HIDDEN>,
-    pub value: [i16; HIDDEN],
-    pub value_bias: i32,
+    /// The weights and the bias of each of the value layer's outputs.
+    pub values: [([i16; HIDDEN], i32); VALUES],
     pub mixer: Dense<HIDDEN, CHANNELS>,
     pub filter: Filter,
 }
@@ -74,8 +74,11 @@ impl Head {
             tile: dense(&head, TILE, stored, same),
             first: dense(&head, FIRST, stored, same),
             second: dense(&head, SECOND, same, same),
-            value: std::array::from_fn(|input| head[VALUE.start + input]),
-            value_bias: i32::from(head[VALUE.biases()]) * LAYER_ONE,
+            values: std::array::from_fn(|output| {
+                let weights =
+                    std::array::from_fn(|input| head[VALUE.start + VALUES * input + output]);
+                (weights, i32::from(head[VALUE.biases() + output]) * LAYER_ONE)
+            }),
             mixer: dense(&head, MIXER, same, stored),
             filter: Filter {
                 weights: [0, 1, 2]
