@@ -85,13 +85,19 @@ fn gradients_match_finite_differences() {
     assert!(error[0] < 0.03 * size[0] && error[1] < 0.03 * size[1], "{error:?} of {size:?}");
 }
 
-/// Large outputs come from large weights, which magnify each rounding.
-fn assert_near(actual: f32, expected: f32, tolerance: f32) {
-    let error = (actual - expected).abs();
-    assert!(error < tolerance + 0.01 * expected.abs(), "{actual} is not {expected}");
+/// Roundings add up in a rare position, whereas a wrong weight or scale would show in most.
+fn assert_small(errors: &[f32], mean_limit: f32) {
+    let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+    let worst = errors.iter().copied().fold(0.0, f32::max);
+    assert!(mean < mean_limit && worst < 10.0 * mean_limit, "mean {mean}, worst {worst}");
 }
 
-fn compare_with_engine<V: Variant>(dataset: &Dataset, batch: Batch, learner: &Learner) {
+/// Returns the error of the engine's value, and those of its logits.
+fn compare_with_engine<V: Variant>(
+    dataset: &Dataset,
+    batch: Batch,
+    learner: &Learner,
+) -> (f32, Vec<f32>) {
     let (board, _) = dataset
         .position(&batch.samples[0], &mut (Board::new(Size::new(5, 5).unwrap()), Bitboard::EMPTY));
     let position = Position::<V>::new(&board, batch.side);
@@ -99,7 +105,7 @@ fn compare_with_engine<V: Variant>(dataset: &Dataset, batch: Batch, learner: &Le
     evaluator.reset(&position);
     let (evaluation, [value, rise, fall]) = (evaluator.evaluate(&position), learner.pass.values);
     let scale = Score::SCALE as f32;
-    assert_near((evaluation.value - Score::DRAW) as f32 / scale, value, 0.05);
+    let actual = (evaluation.value - Score::DRAW) as f32 / scale;
     for (swing, expected) in [(evaluation.rise, rise), (evaluation.fall, fall)] {
         let expected = Swing::of((expected * scale) as i32);
         assert!(swing.to_bits().abs_diff(expected.to_bits()) <= 1, "{swing:?} is not {expected:?}");
@@ -107,10 +113,10 @@ fn compare_with_engine<V: Variant>(dataset: &Dataset, batch: Batch, learner: &Le
     let mut candidates: Vec<_> =
         learner.pass.logits.iter().map(|&(point, _)| Candidate { point, logit: 0 }).collect();
     evaluator.policy(&position, &mut candidates);
-    for (candidate, &(_, expected)) in candidates.iter().zip(&learner.pass.logits) {
-        let logit = f32::from(candidate.logit) / BIT as f32 * std::f32::consts::LN_2;
-        assert_near(logit, expected, 0.15);
-    }
+    let error = |(candidate, &(_, expected)): (&Candidate, &(_, f32))| {
+        (f32::from(candidate.logit) / BIT as f32 * std::f32::consts::LN_2 - expected).abs()
+    };
+    ((actual - value).abs(), candidates.iter().zip(&learner.pass.logits).map(error).collect())
 }
 
 #[test]
@@ -118,10 +124,16 @@ fn the_engines_integers_match_the_trainers_floats() {
     let (dataset, mut learner) = (dataset(), Learner::new());
     let parameters = Parameters::from_weights(Network::embedded().weights());
     assert!(parameters.to_weights() == *Network::embedded().weights());
+    let (mut value_errors, mut logit_errors) = (Vec::new(), Vec::new());
     for batch in dataset.training.batches(1).into_iter().step_by(7) {
         learner.run(&parameters, &dataset, batch, Mode::Measure);
-        with_variant!(batch.rule, V => compare_with_engine::<V>(&dataset, batch, &learner));
+        let (value, logits) =
+            with_variant!(batch.rule, V => compare_with_engine::<V>(&dataset, batch, &learner));
+        value_errors.push(value);
+        logit_errors.extend(logits);
     }
+    assert_small(&value_errors, 0.02);
+    assert_small(&logit_errors, 0.04);
 }
 
 #[test]
