@@ -81,6 +81,11 @@ impl Score {
         self.rate_at(Self::FITTED_SCALE)
     }
 
+    /// The log of the odds, in the network's units.
+    pub(crate) fn logit(self) -> f32 {
+        self.0 as f32 / Self::SCALE as f32
+    }
+
     pub(crate) fn rate_at(self, scale: i32) -> f64 {
         1.0 / (1.0 + (-f64::from(self.0) / f64::from(scale)).exp())
     }

@@ -3,7 +3,7 @@
 use super::allowance::Spent;
 use super::numbers::{Child, Numbers, Prover};
 use crate::board::{Bitboard, Colour, Point};
-use crate::eval::{BIT, Candidate, Evaluator, Score};
+use crate::eval::{BIT, Candidate, Evaluator};
 use crate::rules::Variant;
 use crate::threats::{Forced, Replies, Shape, Threat, Win, find_vcf, vcf_threat};
 
@@ -120,8 +120,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
         let mut odds = 1.0;
         if !self.position.faces_five() && !candidates.is_empty() {
             self.evaluator.policy(self.position, &mut candidates);
-            let value = (self.evaluator.evaluate(self.position).value - Score::DRAW) as f32
-                / Score::SCALE as f32;
+            let value = self.evaluator.evaluate(self.position).value.logit();
             odds = (value_power
                 * (WINNING_VALUE - if is_attacker { value } else { -value }).clamp(-7.0, 7.0))
             .exp();

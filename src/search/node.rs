@@ -78,8 +78,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             if let Some(win) = self.win_by_fours(shared, &mut node) {
                 return win;
             }
-            node.query.depth -=
-                self.node_reduction(shared, &node) + Self::calm_reduction(shared, &node);
+            node.query.depth -= Self::node_reduction(shared, &node);
         }
         let (score, best) = self.search_moves(shared, &node);
         if !self.aborted {

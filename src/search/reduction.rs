@@ -44,10 +44,16 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         if rival <= bar { parameters.singular_extension } else { 0 }
     }
 
+    /// How much shallower all of a node's moves are tried.
+    #[inline(always)]
+    pub(super) fn node_reduction(shared: &Shared, node: &Node) -> i32 {
+        Self::unknown_reduction(shared, node) + Self::calm_reduction(shared, node)
+    }
+
     /// Reduces a node that the table knows little about: its moves will be badly ordered, and the
     /// next iteration can return to it better informed.
     #[inline(always)]
-    pub(super) fn node_reduction(&self, shared: &Shared, node: &Node) -> i32 {
+    fn unknown_reduction(shared: &Shared, node: &Node) -> i32 {
         let (parameters, query) = (shared.parameters, node.query);
         match node.entry.best {
             _ if query.depth < 3 * PLY || query.kind == Kind::All => 0,
@@ -61,7 +67,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Reduces a node where a search is expected to confirm the evaluation.
     #[inline(always)]
-    pub(super) fn calm_reduction(shared: &Shared, node: &Node) -> i32 {
+    fn calm_reduction(shared: &Shared, node: &Node) -> i32 {
         let excess = |swing: Swing| swing.excess(shared.parameters.calm_reduction);
         (-(excess(node.rise) + excess(node.fall)) / 2).max(0)
     }

@@ -292,8 +292,7 @@ fn sum_head(parameters: &Parameters, role: Role, rounds: bool) -> Vec<f32> {
 /// targets: no gradient flows through them, or the value would learn to be easy to predict.
 #[inline(always)]
 fn swings(value: f32, score: Score) -> [f32; 2] {
-    let found = (score - Score::DRAW) as f32 / Score::SCALE as f32;
-    let swing = found.clamp(-DECIDED, DECIDED) - value.clamp(-DECIDED, DECIDED);
+    let swing = score.logit().clamp(-DECIDED, DECIDED) - value.clamp(-DECIDED, DECIDED);
     [swing, -swing].map(|swing| swing.clamp(0.0, GREATEST_SWING))
 }
 

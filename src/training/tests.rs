@@ -104,10 +104,9 @@ fn compare_with_engine<V: Variant>(
     let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
     evaluator.reset(&position);
     let (evaluation, [value, rise, fall]) = (evaluator.evaluate(&position), learner.pass.values);
-    let scale = Score::SCALE as f32;
-    let actual = (evaluation.value - Score::DRAW) as f32 / scale;
+    let actual = evaluation.value.logit();
     for (swing, expected) in [(evaluation.rise, rise), (evaluation.fall, fall)] {
-        let expected = Swing::of((expected * scale) as i32);
+        let expected = Swing::of((expected * Score::SCALE as f32) as i32);
         assert!(swing.to_bits().abs_diff(expected.to_bits()) <= 1, "{swing:?} is not {expected:?}");
     }
     let mut candidates: Vec<_> =
