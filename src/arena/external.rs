@@ -1,5 +1,6 @@
 //! A Gomocup program as a player.
 
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Control;
@@ -14,6 +15,9 @@ const FIRST_START_WAIT: Duration = Duration::from_secs(10);
 const NEXT_START_WAIT: Duration = Duration::from_secs(1);
 /// How long a move may take when there is no clock, before the engine counts as hung.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// How long an engine is left alone after an answer. Embryo prints its move before its search has
+/// wound down, and drops the commands that come until then.
+const REST: Duration = Duration::from_millis(10);
 /// More output than this for one answer is a flood. Each line counts as 100 bytes or more.
 const MOST_OUTPUT: usize = 8 << 20;
 /// Gomocup's limit, which the runner announces but does not check.
@@ -25,11 +29,13 @@ pub struct External {
     process: Option<Process>,
     /// How many of the game's moves the engine has on its board, if that is known.
     moves_known: Option<usize>,
+    /// When it may be asked again.
+    rested: Instant,
 }
 
 impl External {
     pub fn new(words: Vec<String>, control: Control) -> Self {
-        Self { words, control, process: None, moves_known: None }
+        Self { words, control, process: None, moves_known: None, rested: Instant::now() }
     }
 
     /// Sends `lines`, and reads until `interpret` finds the answer.
@@ -122,6 +128,7 @@ impl Player for External {
             true => Some(Ok(())),
             false => as_complaint(line).map(|line| Err(Fault::Refusal(line))),
         };
+        self.rest();
         // Some engines quit after a game, and Rapfi now and then drops the `START` that follows
         // one. Neither is a fault of the new game, so that gets a new process.
         if self.ask(&start, NEXT_START_WAIT, acknowledge).is_err() {
@@ -135,6 +142,10 @@ impl Player for External {
         Ok(())
     }
 
+    fn rest(&self) {
+        thread::sleep(self.rested.saturating_duration_since(Instant::now()));
+    }
+
     fn decide(
         &mut self,
         Request { sitting, left, allowed }: Request,
@@ -145,6 +156,7 @@ impl Player for External {
         let answer = self.ask(&lines, allowed.unwrap_or(PATIENCE), |line| {
             actions(line, sitting.board().size())
         })?;
+        self.rested = Instant::now() + REST;
         match swap_board(sitting) {
             Some((_, contest)) => from_swap_board(contest, answer),
             None => Ok(answer),

@@ -134,6 +134,7 @@ impl Referee<'_> {
             .chain(left)
             .min()
             .map(|time| time.saturating_add(self.conditions.tolerance));
+        self.players[seat].rest();
         let started = Instant::now();
         let actions =
             self.players[seat].decide(Request { sitting: &self.sitting, left, allowed })?;

@@ -40,6 +40,9 @@ pub trait Player: Send {
     /// Forgets all earlier games. `seed` decides whatever the player does at random.
     fn begin(&mut self, sitting: &Sitting, seed: u64) -> Result<(), Fault>;
 
+    /// Waits until the player can take a request. Its clock is not running yet.
+    fn rest(&self) {}
+
     /// At least one action. Its points are on the board, but it may be illegal.
     fn decide(&mut self, request: Request) -> Result<Vec<Action>, Fault>;
 

@@ -258,6 +258,26 @@ mod scripted {
     }
 
     #[test]
+    fn an_engine_is_left_alone_after_each_move() {
+        let folder = tempdir().unwrap();
+        let (folder, engine) = (folder.path(), engine(folder.path(), "quick", "echo $n,0"));
+        fs::write(folder.join("opening"), "h8 i9").unwrap();
+        let options = "--turn 60s --games 2 --draw-after 8 --openings opening --log log";
+        play(folder, &format!("{engine} --engine self:depth=1 {options}"));
+        let log = fs::read_to_string(folder.join("log")).unwrap();
+        let dialogue: Vec<_> = log.lines().filter(|line| line.contains("::process]")).collect();
+        // A line begins with `[2026-01-01T00:00:00.000Z`.
+        let ms = |line: &str| line[18..24].replace('.', "").parse::<i32>().unwrap();
+        let pauses: Vec<_> = dialogue
+            .windows(2)
+            .filter(|lines| lines[0].ends_with(",0") && lines[0].contains(" < "))
+            .filter(|lines| !lines[1].ends_with("> END"))
+            .map(|lines| (ms(lines[1]) - ms(lines[0])).rem_euclid(60_000))
+            .collect();
+        assert!(pauses.len() == 5 && pauses.iter().all(|&pause| pause >= 10), "{log}");
+    }
+
+    #[test]
     fn no_descendant_outlives_a_killed_runner() {
         let folder = tempdir().unwrap();
         let (folder, engine) =
