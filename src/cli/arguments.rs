@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -191,6 +192,16 @@ pub fn progress_bar(length: u64, done: u64) -> ProgressBar {
 /// Unlike `println!`, it does not panic if the pipe is closed.
 pub fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// Parses the path of a file to write, so that a mistyped folder is found before the work and not after.
+pub fn output_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.parent() {
+        Some(folder) if folder != "" && matches!(folder.try_exists(), Ok(false)) => {
+            Err(format!("there is no folder {}", folder.display()))
+        }
+        _ => Ok(path),
+    })
 }
 
 /// To the file, atomically, or else to standard output.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::arguments::{print, write_out};
+use super::arguments::{output_file, print, write_out};
 use super::position::PositionArguments;
 use crate::record::{self, Format, Record};
 
@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Format>,
     /// Write to OUT instead of standard output
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = output_file())]
     out: Option<PathBuf>,
     /// Print one JSON object, with the main line of each game
     #[arg(long)]

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::arguments::{
-    EvaluationArguments, GameArguments, PoolArguments, print, progress_bar, write_out,
+    EvaluationArguments, GameArguments, PoolArguments, output_file, print, progress_bar, write_out,
 };
 use super::wording::percent;
 use crate::board::{Colour, Point, Size};
@@ -41,7 +41,7 @@ enum Command {
         #[arg(long, default_value_t = 20_000)]
         nodes: u64,
         /// Write to FILE instead of standard output
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = output_file())]
         out: Option<PathBuf>,
         #[command(flatten)]
         common: Common,

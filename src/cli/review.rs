@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{EvaluationArguments, PoolArguments, print, progress_bar, write_out};
+use super::arguments::{
+    EvaluationArguments, PoolArguments, output_file, print, progress_bar, write_out,
+};
 use super::position::PositionArguments;
 use super::show::players;
 use super::wording::{board, caption};
@@ -27,10 +29,10 @@ pub struct Arguments {
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Write a page to step through the game on
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = output_file())]
     html: Option<PathBuf>,
     /// Write the game with remarks, and the better lines as variations
-    #[arg(long, value_name = "OUT")]
+    #[arg(long, value_name = "OUT", value_parser = output_file())]
     sgf: Option<PathBuf>,
     /// Write the proof of each forced win to DIR/move-N.json, for `kagetsu verify`
     #[arg(long, value_name = "DIR")]

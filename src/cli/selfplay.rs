@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::arguments::{EvaluationArguments, PoolArguments, progress_bar};
+use super::arguments::{EvaluationArguments, PoolArguments, output_file, progress_bar};
 use crate::board::Size;
 use crate::engine::{Engine, Options};
 use crate::rules::Rule;
@@ -20,7 +20,7 @@ use crate::training::selfplay::{Settings, play};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The file to add the games to. The same command resumes
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file())]
     out: PathBuf,
     /// How many games this seed should have
     #[arg(long)]

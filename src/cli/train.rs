@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{PoolArguments, progress_bar};
+use super::arguments::{PoolArguments, output_file, progress_bar};
 use crate::eval::network::Weights;
 use crate::files;
 use crate::training::{Dataset, Plan, Trainer};
@@ -16,7 +16,7 @@ pub struct Arguments {
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// The network to write. Until it is done, FILE.checkpoint lets the same command resume
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file())]
     out: PathBuf,
     /// Start from this network instead of from random weights
     #[arg(long, value_name = "FILE")]

@@ -180,3 +180,20 @@ mod scarcity {
         assert_eq!(fs::read_dir(folder).unwrap().count(), 5, "no temporary file is left");
     }
 }
+
+#[test]
+fn a_missing_output_folder_is_named_before_any_work() {
+    let folder = tempdir().unwrap();
+    for arguments in [
+        "openings generate --out",
+        "selfplay --games 1 --out",
+        "train 1.games --out",
+        "review game.psq --html",
+        "review game.psq --sgf",
+        "solve h8 --proof",
+        "convert game.psq --to sgf --out",
+        "show h8 --svg",
+    ] {
+        assert_refused(folder.path(), &format!("{arguments} absent/file"), "no folder absent");
+    }
+}
