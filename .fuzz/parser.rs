@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use kagetsu::cli::fuzzing::{TARGETS, Target};
+use kagetsu::app::cli::fuzzing::{TARGETS, Target};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let name = std::env::var("KAGETSU_FUZZ").unwrap_or_default();

@@ -20,70 +20,52 @@
 //! | Watch a search, and end it early | [`Engine::search_with_progress`] and [`Stop`] |
 //! | Prove a win | [`solve`] |
 //!
-//! The default feature `cli` holds the two programs. Without it, this is the engine alone.
+//! With no feature, this is the engine alone. The feature `study` adds game records, opening
+//! procedures, books and review, and `cli`, which is the default, adds the two programs.
 
-// The programs use parts of the engine's layers that the library alone does not.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The layers. Each may use only those that are named before it.
+mod support;
 
-mod board;
-mod engine;
+mod position;
+
 mod eval;
-mod game;
-mod level;
-mod list;
-mod memory;
-mod prefetch;
-mod prover;
-mod rules;
-mod search;
-mod solver;
-mod stop;
-mod threats;
 
-#[cfg(feature = "cli")]
-mod agent;
-#[cfg(feature = "cli")]
-mod arena;
-#[cfg(feature = "cli")]
-mod as_text;
-#[cfg(feature = "cli")]
-mod book;
+mod proof;
+
+mod search;
+
+mod engine;
+
+// These are public for the programs and the benchmarks. They may change in any release.
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod games;
+
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod formats;
+
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod book;
+
+#[cfg(feature = "study")]
+#[doc(hidden)]
+pub mod study;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod drawing;
-#[cfg(feature = "cli")]
-mod files;
-#[cfg(feature = "cli")]
-mod opening;
-#[cfg(feature = "cli")]
-mod procedure;
-#[cfg(feature = "cli")]
-mod protocol;
-#[cfg(feature = "cli")]
-mod record;
-#[cfg(feature = "cli")]
-mod review;
-#[cfg(feature = "cli")]
-mod sealed;
-#[cfg(feature = "cli")]
-mod shard;
-#[cfg(feature = "cli")]
-mod sitting;
-#[cfg(feature = "cli")]
-mod terms;
-#[cfg(feature = "cli")]
-mod training;
-#[cfg(feature = "cli")]
-mod tricolour;
+pub mod app;
 
-pub use board::{Cell, Colour, ParseColourError, ParsePointError, Point, Size, SizeError};
+pub use engine::solver::{Solution, Verdict, solve};
 pub use engine::{Engine, Evaluation, Options};
 pub use eval::Score;
 pub use eval::network::{Network, NetworkError};
-pub use game::{Game, MoveError, Outcome};
-pub use rules::{Foul, ParseRuleError, Rule};
+pub use position::board::{
+    Cell, Colour, ParseColourError, ParsePointError, Point, Size, SizeError,
+};
+pub use position::game::{Game, MoveError, Outcome};
+pub use position::rules::{Foul, ParseRuleError, Rule};
+pub use proof::Mode;
 pub use search::{Analysis, Clock, Limits, Line};
-pub use solver::{Mode, Solution, Verdict, solve};
-pub use stop::Stop;
+pub use support::stop::Stop;

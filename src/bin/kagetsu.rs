@@ -1,5 +1,5 @@
 //! The command line.
 
 fn main() -> std::process::ExitCode {
-    kagetsu::cli::main()
+    kagetsu::app::cli::main()
 }

@@ -1,5 +1,5 @@
 //! The engine, for hosts that speak the Gomocup protocol.
 
 fn main() -> std::process::ExitCode {
-    kagetsu::cli::brain_main()
+    kagetsu::app::cli::brain_main()
 }

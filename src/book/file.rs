@@ -7,18 +7,18 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::positions::{Book, Entry, Tally};
-use crate::board::{Point, Size};
 use crate::eval::Score;
-use crate::files;
-use crate::rules::Rule;
-use crate::sealed::{Format, SealError};
+use crate::position::board::{Point, Size};
+use crate::position::rules::Rule;
+use crate::support::envelope::{Envelope, EnvelopeError};
+use crate::support::files;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BookError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
-    Seal(#[from] SealError),
+    Envelope(#[from] EnvelopeError),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,7 +37,7 @@ struct Row {
 }
 
 impl Book {
-    pub const FORMAT: Format = Format { magic: b"KGTSUBOK", version: 1, name: "book" };
+    pub const ENVELOPE: Envelope = Envelope { magic: b"KGTSUBOK", version: 1, name: "book" };
 
     pub fn load(path: &Path) -> Result<Self, BookError> {
         Ok(Self::from_bytes(&files::read(path)?)?)
@@ -87,13 +87,13 @@ impl Book {
             .expect(PLAIN);
         }
         body.push(b'\n');
-        Self::FORMAT.seal(&body)
+        Self::ENVELOPE.wrap(&body)
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SealError> {
-        let mut lines = Self::FORMAT.open(bytes)?.split_inclusive(|&byte| byte == b'\n');
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, EnvelopeError> {
+        let mut lines = Self::ENVELOPE.open(bytes)?.split_inclusive(|&byte| byte == b'\n');
         let header = lines.next().and_then(|line| serde_json::from_slice(line).ok());
-        let Header { rule, size } = header.ok_or(Self::FORMAT.damaged())?;
+        let Header { rule, size } = header.ok_or(Self::ENVELOPE.damaged())?;
         let entry = |line| {
             let Row { black, white, nodes, lines, played } = serde_json::from_slice(line).ok()?;
             let lines =
@@ -107,7 +107,7 @@ impl Book {
                 && entry.points_mut().all(|point| size.contains(*point) && !stones.contains(point));
             is_sound.then_some(([black, white], entry))
         };
-        let entries = lines.map(entry).collect::<Option<_>>().ok_or(Self::FORMAT.damaged())?;
+        let entries = lines.map(entry).collect::<Option<_>>().ok_or(Self::ENVELOPE.damaged())?;
         Ok(Self { rule, size, entries })
     }
 }

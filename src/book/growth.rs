@@ -10,10 +10,10 @@ use ahash::AHashSet;
 use rayon::prelude::*;
 
 use super::Book;
-use crate::board::Point;
 use crate::engine::{Engine, Options};
-use crate::game::Game;
-use crate::opening::symmetry::{canonical, duplicates};
+use crate::position::board::Point;
+use crate::position::game::Game;
+use crate::position::symmetry::{canonical, duplicates};
 use crate::search::{Exclusions, Limits};
 
 /// A move deeper counts as much as a move that scores this much less than the best.

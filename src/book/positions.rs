@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::board::{Colour, Point, Size};
 use crate::eval::Score;
-use crate::game::Game;
-use crate::opening::symmetry::{Canonical, canonical};
-use crate::record::Record;
-use crate::rules::Rule;
+use crate::formats::record::Record;
+use crate::position::board::{Colour, Point, Size};
+use crate::position::game::Game;
+use crate::position::rules::Rule;
+use crate::position::symmetry::{Canonical, canonical};
 
 /// How often a move was played, and how those games ended for its player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

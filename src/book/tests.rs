@@ -2,10 +2,10 @@
 
 use super::growth::Plan;
 use super::*;
-use crate::board::Symmetry;
-use crate::opening::named;
-use crate::record::notation::move_list;
-use crate::record::{self, Hints};
+use crate::formats::record::notation::move_list;
+use crate::formats::record::{self, Hints};
+use crate::games::opening::named;
+use crate::position::board::Symmetry;
 use crate::{Colour, Game, Options, Point, Rule, Size};
 
 fn game(moves: &[Point]) -> Game {
@@ -67,6 +67,6 @@ fn the_built_in_books_hold_the_26_and_proposals() {
     assert!(named::ALL.iter().all(|named| renju.get(&game(&named.moves())).is_some()));
     for (rule, side) in [(Rule::Freestyle, "15"), (Rule::Freestyle, "20"), (Rule::Standard, "15")] {
         let book = Book::built_in(rule, side.parse().unwrap()).unwrap();
-        assert!(crate::agent::proposals(book, 0).len() >= 10);
+        assert!(crate::study::player::proposals(book, 0).len() >= 10);
     }
 }

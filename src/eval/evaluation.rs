@@ -4,7 +4,7 @@ use super::Score;
 
 /// The prospects of the side to move, and how far they can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Evaluation {
+pub struct StaticEvaluation {
     /// Never a win or a loss.
     pub value: Score,
     /// How far a short search ends above the value, and how far below, on average.
@@ -12,7 +12,7 @@ pub struct Evaluation {
     pub fall: Swing,
 }
 
-impl Evaluation {
+impl StaticEvaluation {
     /// For a value that comes with no measure of trust.
     pub fn usual(value: Score) -> Self {
         Self { value, rise: Swing::USUAL, fall: Swing::USUAL }

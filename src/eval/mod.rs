@@ -5,13 +5,13 @@ pub mod network;
 mod pattern;
 mod score;
 
-pub use evaluation::{Evaluation, Swing};
+pub use evaluation::{StaticEvaluation, Swing};
 pub use pattern::PatternEvaluator;
 pub use score::Score;
 
-use crate::board::Point;
-use crate::rules::Variant;
-use crate::threats::Position;
+use crate::position::board::Point;
+use crate::position::rules::Variant;
+use crate::position::threats::Position;
 
 /// The logit that doubles a move's probability.
 pub const BIT: i32 = 32;
@@ -29,7 +29,7 @@ pub trait Evaluator: Send + 'static {
     /// Must follow each [`Position::reset`].
     fn reset<V: Variant>(&mut self, position: &Position<V>);
 
-    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> Evaluation;
+    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> StaticEvaluation;
 
     /// Fills in the logits of `candidates`.
     fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]);

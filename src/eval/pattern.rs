@@ -3,9 +3,9 @@
 //! It needs no training, so it plays the games that a first network learns from. Its weights are
 //! round guesses and are not tuned.
 
-use super::{Candidate, Evaluation, Evaluator, Score};
-use crate::rules::Variant;
-use crate::threats::{Position, Shape, Threat};
+use super::{Candidate, Evaluator, Score, StaticEvaluation};
+use crate::position::rules::Variant;
+use crate::position::threats::{Position, Shape, Threat};
 
 /// What a point that makes each threat is worth to the side to move, and to its opponent.
 const VALUES: [(Threat, i32, i32); 10] = [
@@ -34,13 +34,13 @@ pub struct PatternEvaluator;
 impl Evaluator for PatternEvaluator {
     fn reset<V: Variant>(&mut self, _: &Position<V>) {}
 
-    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> Evaluation {
+    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> StaticEvaluation {
         let side = position.side();
         let worth = |&(threat, own, enemy): &(Threat, i32, i32)| {
             own * position.count(side, threat) as i32 - enemy * position.count(!side, threat) as i32
         };
         let initiative = if position.has(!side, Threat::OpenFour) { FACING_THREE } else { TEMPO };
-        Evaluation::usual(Score::estimate(VALUES.iter().map(worth).sum::<i32>() + initiative))
+        StaticEvaluation::usual(Score::estimate(VALUES.iter().map(worth).sum::<i32>() + initiative))
     }
 
     fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]) {

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-use crate::board::Colour;
+#[cfg(feature = "study")]
+use crate::position::board::Colour;
 
 /// A position's value for the side to move: an estimate, or a proven win or loss.
 ///
@@ -62,11 +63,13 @@ impl Score {
     }
 
     /// The size of the lead, whoever has it.
+    #[cfg(feature = "study")]
     pub(crate) fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
     /// A score for the side to move as one for `colour`, or the reverse.
+    #[cfg(feature = "study")]
     pub(crate) fn between(self, mover: Colour, colour: Colour) -> Self {
         if mover == colour { self } else { -self }
     }

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{Analysis, Clock, Limits};
-use crate::board::Point;
 use crate::eval::Score;
+use crate::position::board::Point;
 
 /// Iterations spent on a proven result, looking for a quicker win or a longer defence.
 const ITERATIONS_AFTER_PROOF: u32 = 3;
@@ -55,6 +55,7 @@ impl Budget {
     }
 
     /// The time that an ordinary move would get.
+    #[cfg(feature = "study")]
     pub fn usual(&self) -> Option<Duration> {
         self.target.into_iter().chain(self.limit).min()
     }

@@ -4,6 +4,8 @@ use crate::eval::BIT;
 
 /// The depth of one ply. Moves are extended and reduced by parts of it.
 pub const PLY: i32 = 64;
+/// No line is searched further than this.
+pub const MAX_PLY: usize = 126;
 
 /// The binary logarithm of a positive number in units of [`BIT`], straight between powers of two.
 #[inline(always)]

@@ -2,9 +2,9 @@
 
 use ahash::AHashSet;
 
-use crate::board::{Bitboard, Colour, Point};
-use crate::rules::Variant;
-use crate::threats::Position;
+use crate::position::board::{Bitboard, Colour, Point};
+use crate::position::rules::Variant;
+use crate::position::threats::Position;
 
 /// Static wins and VCFs below the root do not heed these. A proven result assumes them, so the
 /// hash table must be cleared when any but `first_moves` change.
@@ -19,6 +19,7 @@ pub struct Exclusions {
 }
 
 impl Exclusions {
+    #[cfg(feature = "study")]
     pub fn first_moves(points: impl IntoIterator<Item = Point>) -> Self {
         Self { first_moves: points.into_iter().collect(), ..Self::default() }
     }

@@ -1,12 +1,11 @@
 //! What one thread has learnt about moves and evaluations in this game.
 
 use super::Parameters;
-use super::depth::PLY;
-use super::worker::MAX_PLY;
-use crate::board::{Colour, Grid, Point};
+use super::depth::{MAX_PLY, PLY};
 use crate::eval::Score;
-use crate::rules::Variant;
-use crate::threats::{Position, Threat};
+use crate::position::board::{Colour, Grid, Point};
+use crate::position::rules::Variant;
+use crate::position::threats::{Position, Threat};
 
 const HISTORY_LIMIT: i32 = 1 << 13;
 const CORRECTIONS: usize = 1 << 12;

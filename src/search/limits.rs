@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::Exclusions;
-use crate::board::Point;
 use crate::eval::Score;
-use crate::stop::Stop;
+use crate::position::board::Point;
+use crate::support::stop::Stop;
 
 /// When a search ends. With no limit set, it runs until it is stopped or the result is proven.
 #[derive(Clone, Debug, Default)]
@@ -87,6 +87,7 @@ impl Analysis {
 
 /// What the main thread of a search tells as it goes.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only hosts show each move"))]
 pub enum Progress<'a> {
     /// A first move is about to be searched.
     Trying(Point),

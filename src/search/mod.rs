@@ -4,7 +4,6 @@
 //! always rests on every legal defence.
 
 mod clock;
-mod consult;
 mod depth;
 mod exclusions;
 mod history;
@@ -16,10 +15,11 @@ mod pruning;
 mod reduction;
 mod root;
 mod root_move;
+mod root_vct;
 mod table;
-mod team;
 #[cfg(test)]
 mod tests;
+mod thread_pool;
 mod worker;
 
 pub use clock::Budget;
@@ -28,5 +28,5 @@ pub use limits::{Analysis, Clock, Limits, Line, Progress};
 pub use parameters::Parameters;
 pub use root::Searcher;
 pub use table::Table;
-pub use team::Team;
+pub use thread_pool::ThreadPool;
 pub use worker::{Shared, Worker};

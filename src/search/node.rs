@@ -2,20 +2,21 @@
 
 use arrayvec::ArrayVec;
 
-use super::depth::PLY;
+use super::depth::{MAX_PLY, PLY};
 use super::picker::{Pick, Picker};
 use super::table::{Bound, Entry};
-use super::worker::{MAX_PLY, Shared, Worker};
-use crate::board::Point;
-use crate::eval::{Evaluation, Evaluator, Score, Swing};
-use crate::rules::Variant;
-use crate::threats::{Forced, Replies, Threat, find_vcf, vcf_threat};
+use super::worker::{Shared, Worker};
+use crate::eval::{Evaluator, Score, StaticEvaluation, Swing};
+use crate::position::board::Point;
+use crate::position::rules::Variant;
+use crate::position::threats::{Forced, Replies, Threat};
+use crate::proof::{find_vcf, vcf_threat};
 
 /// What a node is expected to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum NodeKind {
     /// On the main line, with an open window.
-    Main,
+    Pv,
     /// One move will reach beta.
     Cut,
     /// No move will reach alpha.
@@ -28,12 +29,12 @@ pub struct Query {
     pub alpha: Score,
     pub beta: Score,
     pub depth: i32,
-    pub kind: Kind,
+    pub kind: NodeKind,
 }
 
 impl Query {
     /// Asks only whether the score is above `alpha`.
-    pub fn above(alpha: Score, depth: i32, kind: Kind) -> Self {
+    pub fn above(alpha: Score, depth: i32, kind: NodeKind) -> Self {
         Self { alpha, beta: alpha + 1, depth, kind }
     }
 }
@@ -56,14 +57,14 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// Fails soft. A win that reaches alpha, and a loss that stays below beta, are proofs.
     pub(super) fn search(&mut self, shared: &Shared, mut query: Query) -> Score {
         let (ply, hash) = (self.position.ply(), self.position.hash());
-        if query.kind == Kind::Main {
+        if query.kind == NodeKind::Pv {
             self.variations[ply].clear();
         }
         if let Some(score) = self.result_without_search(&mut query) {
             return score;
         }
         let entry = shared.table.probe(hash, ply);
-        if query.kind != Kind::Main && entry.settles(query.alpha, query.beta, query.depth) {
+        if query.kind != NodeKind::Pv && entry.settles(query.alpha, query.beta, query.depth) {
             return entry.score;
         }
         let mut node = self.open_node(shared, query, entry);
@@ -96,7 +97,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let ply = self.position.ply();
         match self.position.forced_result() {
             Some(Forced::Win { first, plies }) => {
-                if query.kind == Kind::Main {
+                if query.kind == NodeKind::Pv {
                     self.end_variation(first);
                 }
                 return Some(Score::win_in(ply + plies));
@@ -115,13 +116,13 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     fn open_node(&mut self, shared: &Shared, query: Query, mut entry: Entry) -> Node {
         let ply = self.position.ply();
         // A four and its block change little, so they are not worth an evaluation between them.
-        let Evaluation { value: evaluation, rise, fall } = if self.position.faces_five() {
-            Evaluation::usual(-self.evaluations[ply - 1])
+        let StaticEvaluation { value: evaluation, rise, fall } = if self.position.faces_five() {
+            StaticEvaluation::usual(-self.evaluations[ply - 1])
         } else {
             let raw =
                 *entry.evaluation.get_or_insert_with(|| self.evaluator.evaluate(&self.position));
             let value = self.history.corrected(&self.position, raw.value, shared.parameters);
-            Evaluation { value, ..raw }
+            StaticEvaluation { value, ..raw }
         };
         self.evaluations[ply] = evaluation;
         let improving = ply >= 2 && evaluation > self.evaluations[ply - 2];
@@ -159,7 +160,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let score = Score::win_in(ply + win.plies);
         node.entry = Entry { best: Some(win.first), score, bound: Bound::Lower, ..node.entry };
         shared.table.store(self.position.hash(), ply, node.entry);
-        if query.kind == Kind::Main {
+        if query.kind == NodeKind::Pv {
             self.end_variation(win.first);
         }
         // If a quicker win is already known elsewhere, another move here may be quicker still.
@@ -168,7 +169,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Teaches the correction history, if the search has shown the evaluation to be wrong.
     fn learn_error(&mut self, entry: &Entry) {
-        if let Some(Evaluation { value, .. }) = entry.evaluation
+        if let Some(StaticEvaluation { value, .. }) = entry.evaluation
             && (entry.is_at_least(value) || entry.is_at_most(value))
         {
             self.history.record_error(&self.position, entry.score - value, entry.depth);
@@ -229,7 +230,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             best_score = best_score.max(score);
             if score > query.alpha {
                 (query.alpha, best_move) = (score, Some(pick.point));
-                if query.kind == Kind::Main {
+                if query.kind == NodeKind::Pv {
                     self.extend_variation(pick.point);
                 }
                 if score >= query.beta {
@@ -269,20 +270,21 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         count: i32,
     ) -> Score {
         let Query { alpha, beta, depth, kind } = query;
-        let opposite = if kind == Kind::Cut { Kind::All } else { Kind::Cut };
+        let opposite = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
         let reduction = Self::late_move_reduction(shared, query, pick, count);
         self.make(shared, pick.point);
         let mut score = Score::INFINITY;
         if reduction >= PLY / 4 {
-            score = -self.search(shared, Query::above(-alpha - 1, depth - reduction, Kind::Cut));
+            score =
+                -self.search(shared, Query::above(-alpha - 1, depth - reduction, NodeKind::Cut));
         }
         // A proven win needs no deeper look.
         let doubtful =
             |score: Score| score > alpha && (score == Score::INFINITY || !score.is_win());
-        if doubtful(score) && (kind != Kind::Main || count > 1) {
+        if doubtful(score) && (kind != NodeKind::Pv || count > 1) {
             score = -self.search(shared, Query::above(-alpha - 1, depth, opposite));
         }
-        if kind == Kind::Main && (count == 1 || score > alpha) {
+        if kind == NodeKind::Pv && (count == 1 || score > alpha) {
             let exact = -self.search(shared, Query { alpha: -beta, beta: -alpha, depth, kind });
             let proof_was_lost = count > 1 && score.is_win() && exact < score;
             score = if proof_was_lost { score } else { exact };

@@ -2,6 +2,7 @@
 //!
 //! Margins are in score units, depths in 64ths of a ply, and surprise in 32nds of a bit.
 
+#[cfg(feature = "cli")]
 use std::ops::RangeInclusive;
 
 macro_rules! parameters {
@@ -19,6 +20,7 @@ macro_rules! parameters {
 
         impl Parameters {
             /// The name, value and range of each.
+            #[cfg(feature = "cli")]
             pub fn entries(&mut self) -> Vec<(&'static str, &mut i32, RangeInclusive<i32>)> {
                 vec![$((stringify!($name), &mut self.$name, $range),)+]
             }

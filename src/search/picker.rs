@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::depth::{exp2, log2};
 use super::worker::{Shared, Worker};
-use crate::board::{Bitboard, Point, Size};
 use crate::eval::{BIT, Candidate, Evaluator};
-use crate::rules::Variant;
-use crate::threats::Replies;
+use crate::position::board::{Bitboard, Point, Size};
+use crate::position::rules::Variant;
+use crate::position::threats::Replies;
 
 /// The range of logits that the softmax tells apart, and the surprise of all moves beyond it.
 const MAX_SURPRISE: i32 = 20 * BIT;

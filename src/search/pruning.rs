@@ -1,12 +1,12 @@
 //! Giving up on nodes and moves that are unlikely to matter. None of this returns a proof.
 
 use super::depth::PLY;
-use super::node::{Kind, Node, Query};
+use super::node::{Node, NodeKind, Query};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score, Swing};
-use crate::rules::Variant;
-use crate::threats::Threat;
+use crate::position::rules::Variant;
+use crate::position::threats::Threat;
 
 /// `margin`, with `share` 64ths of it in proportion to `swing`.
 #[inline(always)]
@@ -24,7 +24,7 @@ impl Node {
 
     /// An estimate cannot answer the main line, nor tell how long a proven result takes.
     fn may_be_pruned(&self) -> bool {
-        self.query.kind != Kind::Main && !self.query.beta.is_proven()
+        self.query.kind != NodeKind::Pv && !self.query.beta.is_proven()
     }
 }
 
@@ -73,7 +73,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             return None;
         }
         self.position.pass();
-        let score = -self.search(shared, Query::above(-beta, depth * 2 / 3 - 3 * PLY, Kind::All));
+        let score =
+            -self.search(shared, Query::above(-beta, depth * 2 / 3 - 3 * PLY, NodeKind::All));
         self.position.undo();
         (score >= beta).then_some(beta)
     }

@@ -1,13 +1,13 @@
 //! How deep each move is searched: its cost, its extensions and its reductions.
 
 use super::depth::{PLY, log2};
-use super::node::{Kind, Node, Query};
+use super::node::{Node, NodeKind, Query};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
-use crate::board::Point;
 use crate::eval::{BIT, Evaluator, Swing};
-use crate::rules::Variant;
-use crate::threats::Threat;
+use crate::position::board::Point;
+use crate::position::rules::Variant;
+use crate::position::threats::Threat;
 
 impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// The depth that a move uses up. The fewer the choices, the less; a forced block is free, or
@@ -39,7 +39,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             return 0;
         }
         let bar = entry.score - parameters.singular_margin_per_ply * depth / PLY;
-        let query = Query::above(bar, depth / 2, Kind::All);
+        let query = Query::above(bar, depth / 2, NodeKind::All);
         let (rival, _) = self.search_moves(shared, &Node { query, excluded: Some(point), ..*node });
         if rival <= bar { parameters.singular_extension } else { 0 }
     }
@@ -56,9 +56,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     fn unknown_reduction(shared: &Shared, node: &Node) -> i32 {
         let (parameters, query) = (shared.parameters, node.query);
         match node.entry.best {
-            _ if query.depth < 3 * PLY || query.kind == Kind::All => 0,
+            _ if query.depth < 3 * PLY || query.kind == NodeKind::All => 0,
             None => parameters.unknown_node_reduction,
-            Some(_) if query.kind == Kind::Main && node.entry.depth < query.depth - 2 * PLY => {
+            Some(_) if query.kind == NodeKind::Pv && node.entry.depth < query.depth - 2 * PLY => {
                 parameters.stale_move_reduction
             }
             Some(_) => 0,
@@ -93,9 +93,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let by_policy =
             parameters.surprise_reduction * (pick.surprise - parameters.free_surprise) / BIT;
         let by_kind = match query.kind {
-            Kind::Main => -parameters.main_line_relief,
-            Kind::Cut => parameters.cut_node_reduction,
-            Kind::All => 0,
+            NodeKind::Pv => -parameters.main_line_relief,
+            NodeKind::Cut => parameters.cut_node_reduction,
+            NodeKind::All => 0,
         };
         (by_count + by_policy + by_kind).clamp(0, query.depth)
     }

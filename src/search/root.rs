@@ -5,15 +5,16 @@ use std::cmp::Reverse;
 use super::clock::Trend;
 use super::depth::PLY;
 use super::history::History;
-use super::node::{Kind, Query};
+use super::node::{NodeKind, Query};
 use super::picker::{Pick, Picker};
 use super::root_move::RootMove;
 use super::worker::{Shared, Worker};
 use super::{Analysis, Line, Progress};
-use crate::board::{Bitboard, Board, Colour, Point};
 use crate::eval::{Evaluator, Score};
-use crate::rules::Variant;
-use crate::threats::{Forced, Replies, Threat, find_vcf};
+use crate::position::board::{Bitboard, Board, Colour, Point};
+use crate::position::rules::Variant;
+use crate::position::threats::{Forced, Replies, Threat};
+use crate::proof::find_vcf;
 
 const MAX_DEPTH: u32 = 100;
 /// The surprise of a point far from all stones. It is searched only if all others lose.
@@ -88,7 +89,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
 
     fn clear(&mut self) {
         self.history = History::new();
-        self.knowledge = None;
+        self.proof_tables = None;
     }
 }
 
@@ -183,7 +184,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let expected = moves[0].score;
         let mut width = shared.parameters.aspiration + (expected - Score::DRAW).abs() / 8;
         let mut query =
-            Query { alpha: -Score::INFINITY, beta: Score::INFINITY, depth, kind: Kind::Main };
+            Query { alpha: -Score::INFINITY, beta: Score::INFINITY, depth, kind: NodeKind::Pv };
         if depth >= 4 * PLY && !expected.is_proven() {
             (query.alpha, query.beta) = (expected - width, expected + width);
         }

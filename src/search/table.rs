@@ -6,9 +6,10 @@ use std::time::Duration;
 use memmap2::MmapMut;
 
 use super::depth::PLY;
-use crate::board::Point;
-use crate::eval::{Evaluation, Score, Swing};
-use crate::prefetch::prefetch;
+use crate::eval::{Score, StaticEvaluation, Swing};
+use crate::position::board::Point;
+use crate::support::memory;
+use crate::support::prefetch::prefetch;
 
 /// The hash is stored mixed with the data, so a slot that two threads tore matches no position.
 struct Slot {
@@ -56,7 +57,7 @@ impl Bound {
 pub struct Entry {
     pub best: Option<Point>,
     pub score: Score,
-    pub evaluation: Option<Evaluation>,
+    pub evaluation: Option<StaticEvaluation>,
     pub depth: i32,
     pub bound: Bound,
     /// Whether a VCF was looked for, in vain.
@@ -91,7 +92,7 @@ impl Entry {
     /// Never 0, which is an empty slot. Hash dumps depend on all places but the evaluation's.
     fn pack(self, age: u8) -> u64 {
         let evaluation =
-            self.evaluation.map_or(NO_VALUE << 16, |Evaluation { value, rise, fall }| {
+            self.evaluation.map_or(NO_VALUE << 16, |StaticEvaluation { value, rise, fall }| {
                 let value = (value - Score::DRAW + VALUE_OFFSET).clamp(1, NO_VALUE as i32 - 1);
                 (value as u64) << 16 | rise.to_bits() << 28 | fall.to_bits() << 55
             });
@@ -110,7 +111,7 @@ impl Entry {
         Self {
             best: (best != Point::NOWHERE).then_some(best),
             score: Score::from_bits(data as i16),
-            evaluation: (value != NO_VALUE).then(|| Evaluation {
+            evaluation: (value != NO_VALUE).then(|| StaticEvaluation {
                 value: Score::DRAW + (value as i32 - VALUE_OFFSET),
                 rise: Swing::from_bits(data >> 28),
                 fall: Swing::from_bits(data >> 55),
@@ -137,14 +138,10 @@ pub struct Table {
 impl Table {
     /// A table of at most `bytes`, or of less if the system cannot give that much.
     pub fn new(bytes: usize) -> Self {
-        let mut bytes = bytes.max(MIN_BYTES);
-        let memory = loop {
-            match MmapMut::map_anon(bytes / size_of::<Bucket>() * size_of::<Bucket>()) {
-                Ok(memory) => break memory,
-                Err(error) => assert!(bytes > MIN_BYTES, "no memory for a hash table: {error}"),
-            }
-            bytes /= 2;
-        };
+        let map = |bytes| MmapMut::map_anon(bytes / size_of::<Bucket>() * size_of::<Bucket>()).ok();
+        let mut sizes =
+            memory::halves(bytes).take_while(|&bytes| bytes > MIN_BYTES).chain([MIN_BYTES]);
+        let memory = sizes.find_map(map).expect("there is memory for the smallest hash table");
         Self { memory: memory.into(), age: 0, used: false }
     }
 
@@ -210,6 +207,7 @@ impl Table {
     }
 
     /// The share of slots in use, from a sample.
+    #[cfg(feature = "cli")]
     pub fn usage(&self) -> f64 {
         let slots = self.buckets().as_flattened();
         let sample = &slots[..slots.len().min(1 << 14)];
@@ -218,6 +216,7 @@ impl Table {
     }
 
     /// Each hash with its entry, packed as hash dumps store it.
+    #[cfg(feature = "cli")]
     pub fn export(&self) -> impl Iterator<Item = [u64; 2]> {
         self.buckets().as_flattened().iter().filter_map(|slot| {
             let data = slot.data.load(Relaxed);
@@ -226,6 +225,7 @@ impl Table {
     }
 
     /// Stores what [`Self::export`] gave, from a table of any size.
+    #[cfg(feature = "cli")]
     pub fn import(&mut self, [hash, data]: [u64; 2]) {
         self.used = true;
         let entry = Entry::unpack(data);
@@ -284,7 +284,7 @@ mod tests {
         let entry = Entry {
             best: "z26".parse().ok(),
             score: Score::win_in(9),
-            evaluation: Some(Evaluation {
+            evaluation: Some(StaticEvaluation {
                 value: Score::estimate(-77),
                 rise: Swing::of(300),
                 fall: Swing::of(100),

@@ -6,12 +6,12 @@ use ahash::AHashMap;
 use fastrand::Rng;
 
 use super::Parameters;
-use crate::board::testing::{for_seeds, text_board};
-use crate::board::{Board, Cell, Colour, Point, Size};
-use crate::rules::referee::{Verdict, judge};
-use crate::rules::{Variant, with_variant};
-use crate::threats::tests::{after, empty_points};
-use crate::threats::{Position, Threat};
+use crate::position::board::testing::{for_seeds, text_board};
+use crate::position::board::{Board, Cell, Colour, Point, Size};
+use crate::position::rules::referee::{Ruling, judge};
+use crate::position::rules::{Variant, with_variant};
+use crate::position::threats::tests::{after, empty_points};
+use crate::position::threats::{Position, Threat};
 use crate::{Analysis, Engine, Evaluation, Game, Limits, MoveError, Options, Outcome, Rule, Score};
 
 fn engine(evaluation: Evaluation, threads: usize) -> Engine {
@@ -29,9 +29,9 @@ fn solve(rule: Rule, board: &Board, side: Colour, known: &mut AHashMap<Vec<Cell>
         return score;
     }
     let value = |point| match judge(rule, board, point, side) {
-        Verdict::Five => Score::win_in(1),
-        Verdict::Foul(_) => Score::loss_in(1),
-        Verdict::Legal => -solve(rule, &after(board, point, side), !side, known).delayed(1),
+        Ruling::Five => Score::win_in(1),
+        Ruling::Foul(_) => Score::loss_in(1),
+        Ruling::Legal => -solve(rule, &after(board, point, side), !side, known).delayed(1),
     };
     let score = empty_points(board).into_iter().map(value).max().unwrap_or(Score::DRAW);
     known.insert(key, score);
@@ -54,7 +54,8 @@ fn endgame(rule: Rule, random: &mut Rng) -> Board {
     for &point in &points[9..] {
         let first = if random.u8(..4) < share { Colour::Black } else { Colour::White };
         let is_calm = |&colour: &Colour| {
-            crate::threats::Tables::of(rule).threat_at(&board, point, colour) < Threat::Four
+            crate::position::threats::Tables::of(rule).threat_at(&board, point, colour)
+                < Threat::Four
         };
         board.set(
             point,

@@ -4,15 +4,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
+use super::depth::MAX_PLY;
 use super::history::History;
 use super::{Budget, Limits, Parameters, Table};
-use crate::board::{Board, Colour, Point, Size};
 use crate::eval::{Evaluator, Score};
-use crate::prover::Knowledge;
-use crate::rules::Variant;
-use crate::threats::Position;
+use crate::position::board::{Board, Colour, Point, Size};
+use crate::position::rules::Variant;
+use crate::position::threats::Position;
+use crate::proof::ProofTables;
 
-pub const MAX_PLY: usize = 126;
 /// Nodes between two looks at the clock.
 const POLL_INTERVAL: u64 = 256;
 
@@ -36,7 +36,7 @@ pub struct Worker<V, E> {
     pub(super) evaluator: E,
     pub(super) history: History,
     /// The prover's, kept from move to move so that a proven win is played out.
-    pub(super) knowledge: Option<Knowledge>,
+    pub(super) proof_tables: Option<ProofTables>,
     pub(super) prover_nodes: u64,
     /// The evaluation at each ply of the current line.
     pub(super) evaluations: [Score; MAX_PLY + 1],
@@ -55,7 +55,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             position: Position::new(&Board::new(Size::default()), Colour::Black),
             evaluator,
             history: History::new(),
-            knowledge: None,
+            proof_tables: None,
             prover_nodes: 0,
             evaluations: [Score::DRAW; _],
             variations: Box::new([const { Variation::new_const() }; _]),

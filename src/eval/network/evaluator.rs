@@ -9,12 +9,12 @@ use super::layout::{
 };
 use super::model::Model;
 use super::simd::{Bytes, Kernels, Words};
-use crate::board::{Board, Cell, Direction, Grid, Point, REACH, Size};
-use crate::eval::{BIT, Candidate, Evaluation, Evaluator, Score, Swing};
-use crate::list::List;
-use crate::prefetch::prefetch;
-use crate::rules::{Rule, Variant};
-use crate::threats::Position;
+use crate::eval::{BIT, Candidate, Evaluator, Score, StaticEvaluation, Swing};
+use crate::position::board::{Board, Cell, Direction, Grid, Point, REACH, Size};
+use crate::position::rules::{Rule, Variant};
+use crate::position::threats::Position;
+use crate::support::list::List;
+use crate::support::prefetch::prefetch;
 
 /// The deepest ply that is evaluated without allocating.
 const PLIES: usize = 128;
@@ -220,7 +220,7 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
         self.push_frame(position);
     }
 
-    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> Evaluation {
+    fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> StaticEvaluation {
         self.kernels.enable(
             #[inline(always)]
             || {
@@ -236,7 +236,7 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
                     *output = sum / LAYER_ONE * Score::SCALE / WEIGHT_ONE;
                 }
                 let [value, rise, fall] = outputs;
-                Evaluation {
+                StaticEvaluation {
                     value: Score::estimate(value),
                     rise: Swing::of(rise),
                     fall: Swing::of(fall),
@@ -270,22 +270,22 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::testing::{for_seeds, random_board, transformed};
-    use crate::board::{Colour, Symmetry};
     use crate::eval::network::simd::{Scalar, with_kernels};
-    use crate::rules::{Renju, with_variant};
+    use crate::position::board::testing::{for_seeds, random_board, transformed};
+    use crate::position::board::{Colour, Symmetry};
+    use crate::position::rules::{Renju, with_variant};
 
     fn judge<V: Variant>(
         evaluator: &mut impl Evaluator,
         position: &Position<V>,
-    ) -> (Evaluation, Vec<Candidate>) {
+    ) -> (StaticEvaluation, Vec<Candidate>) {
         let points = position.empty().into_iter();
         let mut candidates: Vec<_> = points.map(|point| Candidate { point, logit: 0 }).collect();
         evaluator.policy(position, &mut candidates);
         (evaluator.evaluate(position), candidates)
     }
 
-    fn judge_afresh<V: Variant>(board: &Board, side: Colour) -> (Evaluation, Vec<Candidate>) {
+    fn judge_afresh<V: Variant>(board: &Board, side: Colour) -> (StaticEvaluation, Vec<Candidate>) {
         let position = Position::<V>::new(board, side);
         let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
         evaluator.reset(&position);

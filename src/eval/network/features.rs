@@ -6,9 +6,9 @@
 use std::sync::LazyLock;
 
 use super::layout::Role;
-use crate::board::{Cell, Colour, Direction, Point, Size, Window};
-use crate::rules::Rule;
-use crate::threats::{Code, Half, Shape, Tables};
+use crate::position::board::{Cell, Colour, Direction, Point, Size, Window};
+use crate::position::rules::Rule;
+use crate::position::threats::{Code, Half, Shape, Tables};
 
 /// The states of a half for one colour, and for both, when a wall and an enemy stone are alike.
 const OWN_HALVES: usize = 63;

@@ -1,7 +1,7 @@
 //! The sizes, places and fixed-point scales of the network's parameters.
 
-use crate::board::Colour;
-use crate::rules::Rule;
+use crate::position::board::Colour;
+use crate::position::rules::Rule;
 
 /// The channels of one colour's view of a point.
 pub const VIEW: usize = 32;
@@ -14,6 +14,7 @@ pub const VALUES: usize = 3;
 
 /// The integer that stands for 1.0 in a factor, in a row or a point's channel, in a layer's weight,
 /// in a layer's input or output, and in a weight of the policy filter.
+#[cfg(feature = "cli")]
 pub const FACTOR_ONE: i32 = 128;
 pub const CHANNEL_ONE: i32 = 64;
 pub const WEIGHT_ONE: i32 = 1024;

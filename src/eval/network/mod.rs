@@ -15,13 +15,13 @@ pub use evaluator::NetworkEvaluator;
 use model::Model;
 pub use weights::{NetworkError, Weights};
 
-use crate::rules::Rule;
+use crate::position::rules::Rule;
 
 /// The weights of an evaluation, for all rules and sizes. Clones share their memory.
 #[derive(Clone)]
-pub struct Network(Arc<Shared>);
+pub struct Network(Arc<Loaded>);
 
-struct Shared {
+struct Loaded {
     weights: Weights,
     models: [OnceLock<Arc<Model>>; Rule::ALL.len()],
 }
@@ -42,7 +42,7 @@ impl Network {
     }
 
     pub(crate) fn new(weights: Weights) -> Self {
-        Self(Arc::new(Shared { weights, models: Default::default() }))
+        Self(Arc::new(Loaded { weights, models: Default::default() }))
     }
 
     pub(crate) fn weights(&self) -> &Weights {

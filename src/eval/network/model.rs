@@ -7,8 +7,8 @@ use super::layout::{
     ROW_LIMIT, Role, SECOND, TILE, TILE_OUTPUTS, VALUE, VALUES, VIEW, WEIGHT_ONE, head_limits,
 };
 use super::simd::{Bytes, Dense, Filter};
-use crate::board::Colour;
-use crate::rules::Rule;
+use crate::position::board::Colour;
+use crate::position::rules::Rule;
 
 pub struct Model {
     /// Black's view, then White's.

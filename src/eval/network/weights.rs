@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::features::FACTORS;
 use super::layout::{HEAD_PARAMETERS, VIEW};
+use crate::support::envelope::{Envelope, EnvelopeError};
 
-const MAGIC: &[u8; 8] = b"KGTSUNET";
+const ENVELOPE: Envelope = Envelope { magic: b"KGTSUNET", version: VERSION, name: "network" };
 const VERSION: u32 = 1;
-const HEADER: usize = 16;
-const LENGTH: usize = HEADER + FACTORS * VIEW + 2 * HEAD_PARAMETERS;
+const LENGTH: usize = Envelope::HEADER_BYTES + FACTORS * VIEW + 2 * HEAD_PARAMETERS;
 
 /// Why a network file was refused.
 #[derive(Debug, thiserror::Error)]
@@ -48,19 +48,12 @@ impl Weights {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
-        let (version, rest) = rest.split_first_chunk().ok_or(NetworkError::Length)?;
-        let (checksum, body) = rest.split_first_chunk().ok_or(NetworkError::Length)?;
-        match u32::from_le_bytes(*version) {
-            VERSION => {}
-            other => return Err(NetworkError::Version(other)),
-        }
-        if bytes.len() != LENGTH {
-            return Err(NetworkError::Length);
-        }
-        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-            return Err(NetworkError::Checksum);
-        }
+        let body = match ENVELOPE.open(bytes) {
+            Err(EnvelopeError::Foreign(_)) => return Err(NetworkError::Foreign),
+            Err(EnvelopeError::Version { found, .. }) => return Err(NetworkError::Version(found)),
+            _ if bytes.len() != LENGTH => return Err(NetworkError::Length),
+            body => body.map_err(|_| NetworkError::Checksum)?,
+        };
         let (factors, heads) = body.split_at(FACTORS * VIEW);
         Ok(Self {
             factors: factors.as_chunks().0.iter().map(|row| row.map(u8::cast_signed)).collect(),
@@ -68,8 +61,9 @@ impl Weights {
         })
     }
 
+    #[cfg(feature = "cli")]
     pub fn to_bytes(&self) -> Vec<u8> {
-        [&MAGIC[..], &VERSION.to_le_bytes(), &self.checksum().to_le_bytes(), &self.body()].concat()
+        ENVELOPE.wrap(&self.body())
     }
 
     pub fn checksum(&self) -> u32 {

@@ -124,7 +124,7 @@ mod tests {
     use std::array::from_fn;
 
     use super::*;
-    use crate::board::testing::for_seeds;
+    use crate::position::board::testing::for_seeds;
 
     fn compare(kernels: impl Kernels, random: &mut fastrand::Rng) {
         let rows: [Bytes; 4] = from_fn(|_| Bytes(from_fn(|_| random.i8(-63..=63))));

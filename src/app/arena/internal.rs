@@ -1,0 +1,78 @@
+//! Kagetsu as a player in the runner's own process.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::competitor::{Competitor, Fault, MoveRequest};
+use crate::book::Book;
+use crate::engine::Options;
+use crate::games::TimeControl;
+use crate::games::any_game::AnyGame;
+use crate::games::procedure::Action;
+use crate::study::player::Player;
+
+const DEFAULT_HASH_MEBIBYTES: u32 = 16;
+
+/// The settings of `self` that are no limits.
+#[derive(Clone, Debug, Default)]
+pub struct Style {
+    pub options: Options,
+    pub book: Option<Arc<Book>>,
+    /// Whether it takes the steps of a procedure at random, as a yardstick.
+    pub opens_at_random: bool,
+    pub is_greedy: bool,
+}
+
+pub struct Internal {
+    player: Player,
+    control: TimeControl,
+    opens_at_random: bool,
+}
+
+impl Internal {
+    pub fn new(style: &Style, control: TimeControl) -> Self {
+        let threads = control.threads.unwrap_or(1);
+        let hash_bytes = (control.hash_mebibytes.unwrap_or(DEFAULT_HASH_MEBIBYTES) as usize)
+            .saturating_mul(1 << 20);
+        let options = Options { threads, hash_bytes, ..style.options.clone() };
+        Self {
+            player: Player {
+                is_greedy: style.is_greedy,
+                ..Player::new(options, style.book.clone(), 0)
+            },
+            control,
+            opens_at_random: style.opens_at_random,
+        }
+    }
+}
+
+impl Competitor for Internal {
+    fn control(&self) -> TimeControl {
+        self.control
+    }
+
+    fn begin(&mut self, any_game: &AnyGame, seed: u64) -> Result<(), Fault> {
+        self.player.engine.prepare(any_game.rule().base(), any_game.board().size());
+        self.player.engine.clear();
+        self.player.random = Rng::with_seed(seed);
+        Ok(())
+    }
+
+    fn decide(
+        &mut self,
+        MoveRequest { any_game, left, .. }: MoveRequest,
+    ) -> Result<Vec<Action>, Fault> {
+        match any_game {
+            AnyGame::Plain(procedure_game)
+                if self.opens_at_random && procedure_game.is_opening() =>
+            {
+                Ok(vec![procedure_game.random_action(&mut self.player.random)])
+            }
+            _ => match self.player.decide(any_game, &self.control.limits(left)) {
+                Ok(choice) => Ok(choice.actions),
+                Err(error) => Err(Fault::Refusal(error.to_string())),
+            },
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! `kagetsu analyze`
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::arguments::{SearchArguments, print};
+use super::coloured;
+use super::position::{Given, PositionArguments};
+use super::wording::{board, caption, joined, position_json, score_json, verdict};
+use crate::engine::Engine;
+use crate::formats::record::notation::names;
+use crate::position::symmetry::duplicates;
+use crate::search::{Analysis, Exclusions, Limits};
+use crate::study::player::Player;
+
+const USUAL_TIME: Duration = Duration::from_secs(5);
+/// The most moves of a line that are printed for people.
+const MOST_MOVES: usize = 14;
+/// Where standard error is no terminal, iterations from this time on are logged to it.
+const LOG_AFTER: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(after_help = "With no limit, it thinks for 5 s.")]
+pub struct Arguments {
+    #[command(flatten)]
+    position: PositionArguments,
+    /// How many best moves to show
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    lines: u16,
+    /// Show only one of the moves that are mirror images
+    #[arg(long)]
+    distinct: bool,
+    #[command(flatten)]
+    search: SearchArguments,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let options = arguments.search.options()?;
+    let limits = Limits { lines: arguments.lines.into(), ..arguments.search.limits(USUAL_TIME) };
+    let game = match arguments.position.given()? {
+        Given::Plain(record) => arguments.position.in_progress_of(&record)?,
+        Given::Coloured(game) => {
+            return coloured::analyze(
+                &game,
+                Player::new(options, None, 0),
+                &limits,
+                arguments.json,
+            );
+        }
+    };
+    let mut engine = Engine::new(options);
+    let exclusions =
+        Exclusions::first_moves(if arguments.distinct { duplicates(&game) } else { Vec::new() });
+    let limits = Limits { exclusions, ..limits };
+    if !arguments.json {
+        print(format_args!("{}\n\n{}\n", board(&game), caption(&game)))?;
+    }
+    let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
+    let analysis = engine.search_with_progress(&game, &limits, |analysis| {
+        match io::stderr().is_terminal() {
+            true => live.set_message(table(analysis)),
+            false if analysis.time >= LOG_AFTER && !arguments.json => {
+                eprintln!("{}", table(analysis))
+            }
+            false => {}
+        }
+    })?;
+    live.finish_and_clear();
+    if !arguments.json {
+        return print(table(&analysis));
+    }
+    let Analysis { lines, depth, nodes, time } = analysis;
+    let lines = lines.iter().map(|line| {
+        joined(json!({ "move": line.moves[0], "line": line.moves }), score_json(line.score))
+    });
+    let found = json!({ "lines": lines.collect::<Vec<_>>(), "depth": depth, "nodes": nodes, "ms": time.as_millis() });
+    print(joined(position_json(&game), found))
+}
+
+fn table(Analysis { lines, depth, nodes, time }: &Analysis) -> String {
+    let rows = lines.iter().zip(1..).map(|(line, rank)| {
+        format!(
+            "\n{rank:2}. {:>11}  {}",
+            verdict(line.score),
+            names(&line.moves[..line.moves.len().min(MOST_MOVES)])
+        )
+    });
+    format!("Depth {depth}, {nodes} nodes, {:.1} s", time.as_secs_f64()) + &rows.collect::<String>()
+}

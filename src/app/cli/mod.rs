@@ -1,0 +1,191 @@
+//! The two programs. This module is theirs alone, and no part of the library's interface.
+
+mod advise;
+mod analyze;
+mod arguments;
+mod bench;
+mod book;
+mod coloured;
+mod conditions;
+mod convert;
+pub mod fuzzing;
+mod matches;
+mod openings;
+mod play;
+mod position;
+mod review;
+mod selfplay;
+mod show;
+mod solve;
+mod source;
+mod train;
+mod tune;
+mod values;
+mod wording;
+pub mod workloads;
+
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use arguments::{EvaluationArguments, PlayerArguments, write_out};
+
+use crate::engine::Options;
+use crate::formats::record::notation::one_line;
+
+/// A Gomoku and Renju engine. To play it in Piskvork or Yixin-Board, load pbrain-kagetsu.
+#[derive(Parser)]
+#[command(name = "kagetsu", version)]
+struct Kagetsu {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a game on a board in the terminal
+    Play(play::Arguments),
+    /// Print a position with its move numbers, fouls, threats and result
+    Show(show::Arguments),
+    /// Search a position for its best lines
+    #[command(alias = "analyse")]
+    Analyze(analyze::Arguments),
+    /// Find the mistakes of a game, and the move that lost it
+    Review(review::Arguments),
+    /// Write games in another format
+    Convert(convert::Arguments),
+    /// Say what to do at a step of an opening procedure, and why
+    Advise(advise::Arguments),
+    /// Make and read opening books
+    Book(book::Arguments),
+    /// Prove a win by fours (VCF) or by threats (VCT)
+    Solve(solve::Arguments),
+    /// Check a proof against every legal defence
+    Verify(solve::VerifyArguments),
+    /// Play a match or a tournament between engines
+    Match(matches::Arguments),
+    /// List the 26 openings, and make and check balanced ones
+    Openings(openings::Arguments),
+    /// Search a fixed set of positions, and print the speed and a signature
+    Bench(bench::Arguments),
+    /// Play games to train a network on
+    Selfplay(selfplay::Arguments),
+    /// Train a network on self-play games
+    Train(train::Arguments),
+    /// Tune the search's parameters by playing games
+    Tune(tune::Arguments),
+    /// Print the script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
+    /// Write a man page for each command into FOLDER
+    Man { folder: PathBuf },
+}
+
+/// Kagetsu for Gomocup hosts: it reads commands on standard input.
+#[derive(Parser)]
+#[command(name = "pbrain-kagetsu", version)]
+struct Brain {
+    #[command(flatten)]
+    player: PlayerArguments,
+    #[command(flatten)]
+    evaluation: EvaluationArguments,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(clap::Args)]
+struct Logging {
+    /// Append a log to FILE. RUST_LOG sets its level, which is debug by default
+    #[arg(long, value_name = "FILE", env = "KAGETSU_LOG", global = true)]
+    log: Option<PathBuf>,
+}
+
+impl Logging {
+    /// Logs only ever go to a file: Piskvork reads standard error as a move.
+    fn start(&self) -> Result<()> {
+        let Some(path) = &self.log else { return Ok(()) };
+        let file = File::options().append(true).create(true).open(path);
+        let file = file.with_context(|| format!("cannot open the log {}", path.display()))?;
+        env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("debug"))
+            .format_timestamp_millis()
+            .target(env_logger::Target::Pipe(Box::new(file)))
+            .init();
+        Ok(())
+    }
+}
+
+/// Runs `kagetsu`.
+pub fn main() -> ExitCode {
+    let Kagetsu { command, logging } = Kagetsu::parse();
+    exit_code(logging.start().and_then(|()| run(command)))
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Solve(arguments) => return solve::run(&arguments),
+        Command::Verify(arguments) => return solve::run_verify(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
+        Command::Show(arguments) => show::run(arguments),
+        Command::Analyze(arguments) => analyze::run(&arguments),
+        Command::Review(arguments) => review::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
+        Command::Advise(arguments) => advise::run(&arguments),
+        Command::Book(arguments) => book::run(arguments),
+        Command::Match(arguments) => matches::run(&arguments),
+        Command::Openings(arguments) => openings::run(&arguments),
+        Command::Bench(arguments) => bench::run(&arguments),
+        Command::Selfplay(arguments) => selfplay::run(&arguments),
+        Command::Train(arguments) => train::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
+        Command::Completions { shell } => print_completions(shell),
+        Command::Man { folder } => write_man_pages(&folder),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    // Into memory first, for the generator panics if the pipe is closed.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Kagetsu::command(), "kagetsu", &mut script);
+    write_out(None, &script)
+}
+
+fn write_man_pages(folder: &Path) -> Result<()> {
+    let write = |program| clap_mangen::generate_to(program, folder);
+    std::fs::create_dir_all(folder)
+        .and_then(|()| [Kagetsu::command(), Brain::command()].into_iter().try_for_each(write))
+        .with_context(|| folder.display().to_string())
+}
+
+/// Runs `pbrain-kagetsu`.
+pub fn brain_main() -> ExitCode {
+    let Brain { player, evaluation, logging } = Brain::parse();
+    // The engine survives a panic in a search, but Piskvork would read standard error as a move.
+    std::panic::set_hook(Box::new(|panic| {
+        log::error!("{panic}");
+        let line = format!("MESSAGE internal fault: {}\n", one_line(&panic.to_string()));
+        io::stdout().write_all(line.as_bytes()).ok();
+    }));
+    exit_code(logging.start().and_then(|()| {
+        // The host has yet to say how much memory there is.
+        let player = player.player(Options { hash_bytes: 0, ..evaluation.options()? }, None)?;
+        crate::app::protocol::serve(BufReader::new(io::stdin()), io::stdout(), player)?;
+        Ok(ExitCode::SUCCESS)
+    }))
+}
+
+fn exit_code(result: Result<ExitCode>) -> ExitCode {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match result {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            writeln!(io::stderr(), "error: {error:#}").ok();
+            ExitCode::from(2)
+        }
+        result => result.unwrap_or(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,211 @@
+//! A position given on the command line: as moves, as a set-up, or as a file.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::source::SourceArguments;
+use crate::formats::record::notation::{move_list, one_line};
+use crate::formats::record::{Builder, Record};
+use crate::games::procedure::Action;
+use crate::games::tricolour::{ColouredGame, ColouredRule};
+use crate::position::board::{Cell, Colour, Point, Size};
+use crate::position::game::Game;
+use crate::position::rules::Rule;
+
+/// What a command gets that also takes the three-colour games.
+pub enum Given {
+    Plain(Record),
+    Coloured(Box<ColouredGame>),
+}
+
+#[derive(clap::Args)]
+pub struct PositionArguments {
+    /// The moves from the empty board, such as h8 i9; or a game file
+    #[arg(value_name = "MOVES|FILE")]
+    pub moves: Vec<OsString>,
+    /// Stop after this many moves
+    #[arg(long = "move", value_name = "N")]
+    move_count: Option<usize>,
+    /// Black's stones in a set-up. The counts need not balance
+    #[arg(long, value_name = "POINTS")]
+    black: Option<String>,
+    /// White's stones in a set-up
+    #[arg(long, value_name = "POINTS")]
+    white: Option<String>,
+    /// Who is to move: black or white [default: as the number of stones implies]
+    #[arg(long)]
+    side: Option<Colour>,
+    #[command(flatten)]
+    pub source: SourceArguments,
+}
+
+impl PositionArguments {
+    pub fn is_given(&self) -> bool {
+        !self.moves.is_empty() || self.is_set_up()
+    }
+
+    fn is_set_up(&self) -> bool {
+        self.black.is_some() || self.white.is_some()
+    }
+
+    pub fn text(&self) -> String {
+        self.moves.join(" ".as_ref()).to_string_lossy().into_owned()
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        file_among(&self.moves)
+    }
+
+    /// As [`Self::record`], but all the file's games unless one is named.
+    pub fn records(&self) -> Result<Vec<Record>> {
+        match self.file() {
+            Some(path) if self.move_count.is_none() && !self.is_set_up() => self.source.all(path),
+            _ => Ok(vec![self.record()?]),
+        }
+    }
+
+    /// The file's game, or the set-up followed by the moves, as far as `--move` says. It has a rule.
+    pub fn record(&self) -> Result<Record> {
+        self.cut(self.whole_record()?)
+    }
+
+    /// As [`Self::record`], or else a three-colour game.
+    pub fn given(&self) -> Result<Given> {
+        let game =
+            match (self.file().filter(|_| !self.is_set_up()), self.source.game.coloured_rule()) {
+                (Some(path), _) => {
+                    let record = self.source.one_of_any_rule(path)?;
+                    let Some(rule) = ColouredRule::stated_in(&record) else {
+                        return self.cut(record).map(Given::Plain);
+                    };
+                    ColouredGame::from_record(rule, &record)
+                        .with_context(|| path.display().to_string())?
+                }
+                (None, Some(rule)) => {
+                    ensure!(
+                        !self.is_set_up() && self.side.is_none(),
+                        "{rule} takes moves, and no set-up"
+                    );
+                    let mut game = ColouredGame::new(rule, self.source.game.any_under(None).1)?;
+                    game.apply_all(&Action::list(&self.text())?).map(|()| game)?
+                }
+                (None, None) => return self.record().map(Given::Plain),
+            };
+        let (count, length) = (self.move_count.unwrap_or(usize::MAX), game.moves().count());
+        ensure!(
+            self.move_count.is_none() || count <= length,
+            "there is no move {count}; the game has {length}"
+        );
+        let mut earlier = ColouredGame::new(game.rule(), game.board().size())?;
+        for &action in game.actions() {
+            if earlier.number() <= count {
+                earlier.apply(action)?;
+            }
+        }
+        Ok(Given::Coloured(earlier.into()))
+    }
+
+    fn cut(&self, mut record: Record) -> Result<Record> {
+        if let Some(count) = self.move_count {
+            let length = record.main_line().len();
+            ensure!(count <= length, "there is no move {count}; the game has {length}");
+            record.nodes.truncate(count + 1);
+        }
+        Ok(record)
+    }
+
+    fn whole_record(&self) -> Result<Record> {
+        if let Some(path) = self.file() {
+            ensure!(!self.is_set_up(), "give a file or a set-up, but not both");
+            return self.source.one(path);
+        }
+        ensure!(self.source.number.is_none(), "--game needs a file");
+        let (rule, size) = self.source.game.get()?;
+        let mut builder = Builder::new(size);
+        builder.record.rule = Some(rule);
+        let [black, white] =
+            [&self.black, &self.white].map(|text| move_list(text.as_deref().unwrap_or_default()));
+        let stones = [black.context("--black")?, white.context("--white")?];
+        for colour in Colour::BOTH {
+            stones[colour].iter().try_for_each(|&point| builder.place(point, colour))?;
+        }
+        let lead = stones[Colour::Black].len().checked_sub(stones[Colour::White].len());
+        builder.record.first = match (self.side.filter(|_| self.is_set_up()), lead) {
+            (Some(side), _) => side,
+            (None, Some(lead @ (0 | 1))) => Colour::after(lead),
+            (None, _) => bail!("the stone counts do not tell who is to move: give --side"),
+        };
+        let moves = crate::formats::record::typed_moves(&self.text());
+        let moves = moves.map_err(|word| {
+            anyhow::anyhow!("{:?} is neither a move such as h8 nor a file", one_line(&word))
+        })?;
+        moves.into_iter().try_for_each(|point| builder.play(point))?;
+        Ok(builder.finish())
+    }
+
+    /// The main line of `record`, as far as the rule allows.
+    pub fn replay(&self, record: &Record) -> Result<Game> {
+        let mut game = record.start()?;
+        for (node, number) in record.main_line().iter().zip(1..) {
+            match (game.outcome(), self.file()) {
+                (Some(outcome), Some(path)) => {
+                    let (name, rule) = (path.display(), game.rule());
+                    eprintln!(
+                        "warning: {name}: under {rule} the game is over before move {number} ({outcome}), so the rest is left out; --rule gives another rule"
+                    );
+                    break;
+                }
+                _ => match node.point {
+                    Some(point) => game.play(point),
+                    None => game.pass(),
+                }
+                .with_context(|| format!("move {number}"))?,
+            }
+        }
+        if self.side.is_some_and(|side| side != game.side_to_move()) && !self.is_set_up() {
+            game = game.passed();
+        }
+        Ok(game)
+    }
+
+    pub fn in_progress(&self) -> Result<Game> {
+        self.in_progress_of(&self.record()?)
+    }
+
+    pub fn in_progress_of(&self, record: &Record) -> Result<Game> {
+        let game = self.replay(record)?;
+        match game.check_in_progress() {
+            Err(error) if !game.moves().is_empty() => {
+                bail!("{error}; --move N gives an earlier position")
+            }
+            result => Ok(result.map(|()| game)?),
+        }
+    }
+}
+
+/// The file that the words name, if they are no moves.
+pub fn file_among(words: &[OsString]) -> Option<&Path> {
+    let [word] = words else { return None };
+    let (path, text) = (Path::new(word), word.to_string_lossy());
+    let looks_like_file = text.contains(['/', '\\'])
+        || path.extension().is_some_and(|end| end.len() == 3 && !text.contains(' '));
+    (path.exists() && !path.is_dir() || looks_like_file).then_some(path)
+}
+
+pub fn set_up(
+    rule: Rule,
+    size: Size,
+    black: &[Point],
+    white: &[Point],
+    side: Colour,
+) -> Result<Game> {
+    let stones = black
+        .iter()
+        .map(|&point| (point, Cell::Black))
+        .chain(white.iter().map(|&point| (point, Cell::White)));
+    let game = Game::set_up(rule, size, stones, side)?;
+    game.check_in_progress()?;
+    Ok(game)
+}

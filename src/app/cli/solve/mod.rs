@@ -1,0 +1,153 @@
+//! `kagetsu solve` and `kagetsu verify`
+
+mod batch;
+mod report;
+mod survey;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::arguments::{EvaluationArguments, output_file, pool, thread_count};
+use super::position::PositionArguments;
+use crate::engine::Options;
+use crate::engine::solver::{Problem, Settings};
+use crate::proof::Mode;
+use crate::proof::tree::Proof;
+use crate::proof::verify::verify;
+use crate::support::{files, memory};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    position: PositionArguments,
+    /// The kind of win [default: vct, or in a batch each row's kind]
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// The limit for each position that is solved
+    #[arg(long, default_value = "10s", value_parser = humantime::parse_duration)]
+    time: Duration,
+    /// A further limit, which gives the same result in every run on one thread
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Find the VCF with the fewest fours
+    #[arg(long)]
+    shortest: bool,
+    /// Cores to use [default: 1, or all with --all, --defend and --batch]
+    #[arg(long, value_parser = thread_count)]
+    threads: Option<NonZeroUsize>,
+    /// Memory for the whole process, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    hash: u32,
+    /// Write the proof of a win: as SGF if FILE ends in .sgf, else for `kagetsu verify`
+    #[arg(long, value_name = "FILE", group = "task", value_parser = output_file())]
+    proof: Option<PathBuf>,
+    /// List every winning first move
+    #[arg(long, group = "task")]
+    all: bool,
+    /// List the moves of the side to move that stop its opponent's win, and refute the others
+    #[arg(long, group = "task")]
+    defend: bool,
+    /// Solve a table with the columns id, kind, side, black and white
+    #[arg(long, value_name = "FILE", group = "task", conflicts_with_all = ["moves", "black", "white", "side"])]
+    batch: Option<PathBuf>,
+    /// Check the proof of each win in the batch
+    #[arg(long, requires = "batch")]
+    verify: bool,
+    /// Print JSON: one object, or in a batch one for each row
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    evaluation: EvaluationArguments,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let &Arguments { time, nodes, shortest, json, .. } = arguments;
+    let is_many = arguments.all || arguments.defend || arguments.batch.is_some();
+    let pool = pool(arguments.threads.or(NonZeroUsize::new(usize::from(!is_many))))?;
+    // Many positions get a thread each; one gets them all.
+    let (threads, at_once) =
+        if is_many { (1, pool.current_num_threads()) } else { (pool.current_num_threads(), 1) };
+    let hash_bytes =
+        memory::for_tables(u64::from(arguments.hash) << 20, pool.current_num_threads()) / at_once;
+    let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
+    let settings = Settings {
+        options,
+        time: Some(time),
+        nodes,
+        shortest,
+        wants_proof: arguments.proof.is_some() || arguments.verify,
+        ..Settings::default()
+    };
+    if let Some(path) = &arguments.batch {
+        return pool.install(|| batch::run(path, arguments, &settings));
+    }
+    let mode = arguments.mode.unwrap_or(Mode::Vct);
+    ensure!(!shortest || mode == Mode::Vcf, "--shortest needs --mode vcf");
+    ensure!(
+        arguments.position.is_given(),
+        "give a position: moves, a file, or --black and --white"
+    );
+    let game = arguments.position.in_progress()?;
+    let problem = Problem { attacker: game.side_to_move(), game, mode };
+    let text = pool.install(|| match arguments {
+        Arguments { all: true, .. } => Ok(survey::winning_moves(&problem, &settings, json)),
+        Arguments { defend: true, .. } => Ok(survey::defences(&problem, &settings, json)),
+        _ => solve_one(&problem, &settings, arguments),
+    })?;
+    writeln!(io::stdout(), "{text}")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn solve_one(problem: &Problem, settings: &Settings, arguments: &Arguments) -> Result<String> {
+    let solution = problem.solve(settings);
+    let text = if arguments.json {
+        report::json(&solution).to_string()
+    } else {
+        report::text(problem, &solution)
+    };
+    match (&arguments.proof, &solution.proof) {
+        (Some(path), Some(proof)) => {
+            // The verdict may have taken long, so it is not lost with the file.
+            write_proof(path, proof)
+                .with_context(|| path.display().to_string())
+                .inspect_err(|_| drop(writeln!(io::stdout(), "{text}")))?;
+        }
+        (Some(path), None) => eprintln!("no win was found, so {} was not written", path.display()),
+        (None, _) => {}
+    }
+    Ok(text)
+}
+
+fn write_proof(path: &Path, proof: &Proof) -> Result<()> {
+    let is_sgf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf"));
+    Ok(files::replace(path, if is_sgf { proof.to_sgf()? } else { proof.to_json() }.as_bytes())?)
+}
+
+#[derive(clap::Args)]
+pub struct VerifyArguments {
+    /// A file that `kagetsu solve --proof` wrote
+    file: PathBuf,
+}
+
+/// Exits with 1 if the proof does not hold.
+pub fn run_verify(VerifyArguments { file }: &VerifyArguments) -> Result<ExitCode> {
+    let load = || Ok::<_, anyhow::Error>(Proof::from_json(&files::read_text(file)?)?);
+    let proof = load().with_context(|| file.display().to_string())?;
+    let (text, code) = match verify(&proof) {
+        Ok(count) => (
+            format!(
+                "The proof holds: {} wins in {}. {count} defences were tried.",
+                proof.side, proof.rule
+            ),
+            0,
+        ),
+        Err(flaw) => (format!("The proof fails: {flaw}."), 1),
+    };
+    writeln!(io::stdout(), "{text}")?;
+    Ok(ExitCode::from(code))
+}

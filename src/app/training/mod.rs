@@ -1,0 +1,17 @@
+//! Making networks: self-play, its records, and the trainer. docs/training.md gives the recipe.
+
+mod calibration;
+mod dataset;
+mod float;
+mod gradient;
+mod muon;
+mod optimiser;
+mod parameters;
+pub mod record;
+pub mod selfplay;
+#[cfg(test)]
+mod tests;
+mod trainer;
+
+pub use dataset::Dataset;
+pub use trainer::{Schedule, Trainer};

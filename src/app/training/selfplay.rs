@@ -1,0 +1,94 @@
+//! One game of the engine against itself.
+
+use fastrand::Rng;
+
+use super::record::{SearchedMove, SelfPlayGame};
+use crate::engine::Engine;
+use crate::eval::Score;
+use crate::games::opening::Recipe;
+use crate::position::board::{Cell, Point, Size};
+use crate::position::game::Game;
+use crate::position::rules::Rule;
+use crate::position::threats::Threat;
+use crate::search::Limits;
+use crate::support::random::item_random;
+
+/// The shares of the rules and sizes, in percent. The rest are any rule on any board.
+const MIXTURE: [(u32, Rule, usize); 6] = [
+    (25, Rule::Freestyle, 15),
+    (24, Rule::Freestyle, 20),
+    (18, Rule::Standard, 15),
+    (23, Rule::Renju, 15),
+    (4, Rule::Caro, 15),
+    (3, Rule::Caro8, 15),
+];
+/// Most openings are roughly even. Some are not, since users bring those too.
+const TOLERANCES: [i32; 4] = [80, 120, 200, 500];
+/// One move in this many is a random one, for the search meets mostly bad moves.
+const MOVES_PER_BLUNDER: u32 = 40;
+/// A game is given up as a draw after so many moves.
+const LONGEST: usize = 110;
+
+#[derive(Clone, Debug)]
+pub struct SelfPlaySettings {
+    pub seed: u64,
+    pub nodes: u64,
+    /// `None` for the mixture.
+    pub game: Option<(Rule, Size)>,
+}
+
+/// Plays game `number`. It depends on the settings and the engine's options alone.
+pub fn play(engine: &mut Engine, settings: &SelfPlaySettings, number: u32) -> SelfPlayGame {
+    let random = &mut item_random(settings.seed, number);
+    let (rule, size) = settings.game.unwrap_or_else(|| pick_game(random));
+    let tolerance = TOLERANCES[random.usize(..TOLERANCES.len())];
+    let recipe = Recipe {
+        rule,
+        size,
+        stones: 2..=8,
+        nodes: settings.nodes / 2,
+        even: Score::DRAW,
+        tolerance,
+    };
+    engine.clear();
+    let opening = recipe.find(engine, random, 500).unwrap_or_else(|| recipe.cluster(random, 2));
+    let mut game = Game::from_moves(rule, size, &opening).expect("openings are legal");
+    let mut turns: Vec<SearchedMove> = Vec::new();
+    while turns.len() < LONGEST
+        && let Ok(analysis) = engine.search(&game, &Limits::nodes(nodes_for(&game, settings)))
+    {
+        let (best, score) = (analysis.best_move(), analysis.score());
+        let is_free = !score.is_proven() && random.u32(..MOVES_PER_BLUNDER) == 0;
+        let played = is_free.then(|| random_move(&game, random)).flatten().unwrap_or(best);
+        turns.push(SearchedMove { played, best, score });
+        game.play(played).expect("the move is on an empty point of a game in progress");
+    }
+    let winner = game.outcome().and_then(|outcome| outcome.winner());
+    SelfPlayGame { seed: settings.seed, number, rule, size, winner, opening, turns }
+}
+
+fn pick_game(random: &mut Rng) -> (Rule, Size) {
+    let size = |width, height| Size::new(width, height).expect("the sides are in range");
+    let mut roll = random.u32(..100);
+    for (share, rule, side) in MIXTURE {
+        match roll.checked_sub(share) {
+            Some(rest) => roll = rest,
+            None => return (rule, size(side, side)),
+        }
+    }
+    (Rule::ALL[random.usize(..Rule::ALL.len())], size(random.usize(7..=26), random.usize(7..=26)))
+}
+
+/// The block of a four teaches nothing, so it gets no time.
+fn nodes_for(game: &Game, settings: &SelfPlaySettings) -> u64 {
+    if game.greatest_threat(!game.side_to_move()) == Threat::Five { 1 } else { settings.nodes }
+}
+
+/// A point near one of the last stones, if that is legal and nothing has to be answered.
+fn random_move(game: &Game, random: &mut Rng) -> Option<Point> {
+    let stone = random.choice(game.moves().iter().rev().take(4))?.as_ref()?;
+    let mut near = |place: usize| (place + random.usize(0..=4)).checked_sub(2);
+    let point = Point::new(near(stone.column())?, near(stone.row())?)?;
+    let is_legal = game.cell(point) == Cell::Empty && game.foul(point).is_none();
+    (is_legal && game.greatest_threat(!game.side_to_move()) < Threat::OpenFour).then_some(point)
+}

@@ -1,0 +1,91 @@
+//! A game under a procedure as a record. The private SGF properties `KP` and `KS` hold the procedure and its steps;
+//! comments and labels tell the same to other programs' users.
+
+use crate::formats::record::notation::names;
+use crate::formats::record::{Builder, Record};
+use crate::games::procedure::{
+    Action, ParseActionError, Procedure, ProcedureError, ProcedureGame, StepError,
+};
+use crate::position::board::{Colour, Point};
+use crate::position::game::{Game, MoveError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProcedureRecordError {
+    #[error(transparent)]
+    Procedure(#[from] ProcedureError),
+    #[error(transparent)]
+    Action(#[from] ParseActionError),
+    #[error(transparent)]
+    Step(#[from] StepError),
+    #[error(transparent)]
+    Move(#[from] MoveError),
+    #[error("the moves differ from the steps of the procedure")]
+    Mismatch,
+}
+
+impl ProcedureGame {
+    /// `comment` gives that of each move, from its index.
+    pub fn record(&self, comment: impl Fn(usize) -> String) -> Builder {
+        let (game, mut start) = (self.game(), self.game().clone());
+        while start.undo() {}
+        let mut builder = Builder::new(game.size());
+        (builder.record.rule, builder.record.first) = (Some(game.rule()), start.side_to_move());
+        for colour in Colour::BOTH {
+            start
+                .stones(colour)
+                .for_each(|point| builder.place(point, colour).expect("the stones are a game's"));
+        }
+        if let Some(procedure) = self.procedure() {
+            builder.info().set("KP", &procedure.to_string());
+            builder.info().set("KS", &Action::names(self.steps()));
+        }
+        let mut steps = self.steps().iter().peekable();
+        for (index, &point) in game.moves().iter().enumerate() {
+            builder.play(point).expect("the moves are a game's");
+            let note = builder.note();
+            note.say(&comment(index));
+            if let Some(&Action::Keep(kept)) = steps.next() {
+                let rejected: Vec<Point> = self.offers().filter(|&offer| offer != kept).collect();
+                note.labels.extend(rejected.iter().map(|&offer| (offer, "5".to_owned())));
+                if !rejected.is_empty() {
+                    note.say(&format!("Rejected offers: {}.", names(&rejected)));
+                }
+            }
+            while let Some(step) = steps.next_if(|step| step.stone().is_none()) {
+                match step {
+                    Action::Swap => note.say("The players swap."),
+                    Action::Declare(count) => note.say(&format!("Fifth moves declared: {count}.")),
+                    _ => {}
+                }
+            }
+        }
+        builder
+    }
+
+    /// Each state of the main line, from the start.
+    pub fn replay(record: &Record) -> Result<Vec<Self>, ProcedureRecordError> {
+        let procedure: Option<Procedure> = record.info().get("KP").map(str::parse).transpose()?;
+        procedure.map_or(Ok(()), |procedure| procedure.check_fits(record.size))?;
+        let moves: Vec<_> = record.main_line().iter().map(|node| node.point).collect();
+        let mut procedure_game = Self::new(procedure, record.start()?);
+        let mut states = vec![procedure_game.clone()];
+        for step in Action::list(record.info().get("KS").unwrap_or_default())? {
+            procedure_game.apply(step)?;
+            states.push(procedure_game.clone());
+        }
+        for &point in moves
+            .strip_prefix(procedure_game.game().moves())
+            .ok_or(ProcedureRecordError::Mismatch)?
+        {
+            match point {
+                Some(point) => procedure_game.enter(Action::Place(point))?,
+                None => {
+                    let mut game: Game = procedure_game.game().clone();
+                    procedure_game = game.pass().map(|()| Self::new(None, game))?;
+                }
+            }
+            states.push(procedure_game.clone());
+        }
+        Ok(states)
+    }
+}

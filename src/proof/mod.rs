@@ -1,0 +1,27 @@
+//! Finding forced wins, writing them out as proofs, and checking those.
+//!
+//! A VCF (victory by continuous fours) has two searches: a quick one for the leaves of the main
+//! search, and a complete one. A VCT (victory by continuous threats) is found by df-pn.
+
+mod dfpn;
+mod extraction;
+mod failures;
+mod limits;
+mod mode;
+mod moves;
+mod numbers;
+mod priors;
+mod prover;
+mod quick_vcf;
+mod table;
+pub mod tree;
+mod vcf;
+#[cfg(any(test, feature = "study"))]
+pub mod verify;
+
+pub use extraction::Extraction;
+pub use limits::{LimitReached, ProofLimits};
+pub use mode::Mode;
+pub use priors::PriorSchedule;
+pub use prover::{ProofTables, Prover};
+pub use quick_vcf::{Win, find_vcf, vcf_threat};

@@ -1,0 +1,195 @@
+//! The threads of one engine, and what happens if one of them panics.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::Mutex;
+use rayon::ThreadPoolBuilder;
+
+use super::{Analysis, Line, Progress, Searcher, Shared};
+use crate::eval::Score;
+use crate::position::board::{Bitboard, Point};
+use crate::position::game::Game;
+use crate::position::rules::referee::makes_five;
+
+pub struct ThreadPool {
+    /// Empty until `reset` is called, and after a panic, which may have left them in any state.
+    searchers: Vec<Box<dyn Searcher>>,
+    /// Runs all searchers but the first, which runs on the caller's thread.
+    helpers: Option<rayon::ThreadPool>,
+}
+
+impl ThreadPool {
+    /// If the system refuses more threads, one still plays.
+    pub fn new(threads: usize) -> Self {
+        let pool = || ThreadPoolBuilder::new().num_threads(threads - 1).build().ok();
+        Self { searchers: Vec::new(), helpers: (threads > 1).then(pool).flatten() }
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.searchers.is_empty()
+    }
+
+    /// Gives each thread a new searcher.
+    pub fn reset(&mut self, searcher: impl FnMut() -> Box<dyn Searcher>) {
+        let threads = 1 + self.helpers.as_ref().map_or(0, rayon::ThreadPool::current_num_threads);
+        self.searchers.clear();
+        self.searchers.resize_with(threads, searcher);
+    }
+
+    pub fn clear(&mut self) {
+        self.searchers.iter_mut().for_each(|searcher| searcher.clear());
+    }
+
+    /// Gives a legal move even if every thread panics. A panic of `progress` is the caller's own,
+    /// and is passed on.
+    pub fn think(
+        &mut self,
+        shared: &Shared,
+        game: &Game,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Analysis {
+        let think = |searcher: &mut dyn Searcher, thread, progress: &mut dyn FnMut(Progress)| {
+            let root = (game.board(), game.side_to_move());
+            catch_unwind(AssertUnwindSafe(|| searcher.think(shared, root, thread, progress)))
+        };
+        let mut searchers = std::mem::take(&mut self.searchers);
+        let (main, others) = searchers.split_first_mut().expect("the pool is ready");
+        let (mut last_iteration, mut is_reporting) = (None, false);
+        let mut lead = || {
+            let result = think(&mut **main, 0, &mut |event| {
+                if let Progress::Iteration(analysis) = event {
+                    last_iteration = Some(analysis.clone());
+                }
+                is_reporting = true;
+                progress(event);
+                is_reporting = false;
+            });
+            shared.finished.store(true, Relaxed);
+            result
+        };
+        let opinions = Mutex::new(Vec::new());
+        let first = match &self.helpers {
+            None => lead(),
+            Some(pool) => pool.in_place_scope(|scope| {
+                for (helper, thread) in others.iter_mut().zip(1..) {
+                    let opinions = &opinions;
+                    scope.spawn(move |_| {
+                        let opinion = think(&mut **helper, thread, &mut |_| {});
+                        opinions.lock().push(opinion.ok());
+                    });
+                }
+                lead()
+            }),
+        };
+        let opinions = opinions.into_inner();
+        if first.is_ok() && opinions.iter().all(Option::is_some) {
+            self.searchers = searchers;
+        }
+        let first = match first {
+            Ok(analysis) => Some(analysis),
+            Err(panic) if is_reporting => resume_unwind(panic),
+            Err(_) => last_iteration,
+        };
+        let best = first.into_iter().chain(opinions.into_iter().flatten()).reduce(better_opinion);
+        let (lines, depth) = best.map_or_else(
+            || (vec![Line { score: Score::DRAW, moves: vec![unsearched_move(game)] }], 0),
+            |best| (best.lines, best.depth),
+        );
+        Analysis { lines, depth, nodes: shared.nodes.load(Relaxed), time: shared.budget.elapsed() }
+    }
+}
+
+/// A helper overrules the main thread with a quicker proven win, or with a deeper search.
+fn better_opinion(best: Analysis, other: Analysis) -> Analysis {
+    let overrules = match best.score().is_win() || other.score().is_win() {
+        true => other.score() > best.score(),
+        false => other.depth > best.depth && !best.score().is_loss(),
+    };
+    if overrules && best.lines.len() == 1 { other } else { best }
+}
+
+/// A five, a block, or a move near the stones, found without any of the code that failed.
+fn unsearched_move(game: &Game) -> Point {
+    let (board, side) = (game.board(), game.side_to_move());
+    let near = game.stones(!side).collect::<Bitboard>().neighbourhood();
+    let merit = |&point: &Point| {
+        let fives = [side, !side].map(|colour| makes_five(game.rule(), board, point, colour));
+        (game.foul(point).is_none(), fives, near.contains(point))
+    };
+    let empty = game.size().points().filter(|&point| game.check_vacant(point).is_ok());
+    empty.max_by_key(merit).expect("the game is in progress")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::PatternEvaluator;
+    use crate::position::board::testing::text_board;
+    use crate::position::board::{Board, Colour};
+    use crate::position::rules::Renju;
+    use crate::search::Worker;
+    use crate::{Engine, Limits, Options, Rule};
+
+    /// Panics once it has finished so many iterations, or would have.
+    struct Faulty(u32);
+
+    impl Searcher for Faulty {
+        fn think(
+            &mut self,
+            shared: &Shared,
+            root: (&Board, Colour),
+            thread: usize,
+            progress: &mut dyn FnMut(Progress),
+        ) -> Analysis {
+            assert!(self.0 > 0, "a fault at once");
+            Worker::<Renju, _>::new(PatternEvaluator).think(shared, root, thread, &mut |event| {
+                progress(event);
+                let is_last = matches!(event, Progress::Iteration(done) if done.depth == self.0);
+                assert!(!is_last, "a fault in the search");
+            });
+            panic!("a fault at the end")
+        }
+
+        fn clear(&mut self) {}
+    }
+
+    fn engine(threads: usize) -> Engine {
+        Engine::new(Options { threads, hash_bytes: 0, ..Options::default() })
+    }
+
+    #[test]
+    fn a_panic_costs_neither_this_move_nor_the_next() {
+        let (board, block) = text_board(
+            "X O O O O * . . .
+             . . . . . . . . .
+             . . . . X . . . .
+             . . . . . . X . .
+             . . X . . . . . .",
+        );
+        let game = Game::from_board(Rule::Renju, board, Colour::Black);
+        let limits = Limits { depth: Some(4), ..Limits::default() };
+        // The threads, the one that is faulty, its iterations, and the least depth of the answer.
+        for (threads, faulty, iterations, depth) in
+            [(1, 0, 0, 0), (1, 0, 2, 2), (2, 0, 0, 1), (2, 0, 3, 3), (2, 1, 0, 4)]
+        {
+            let mut engine = engine(threads);
+            engine.prepare(game.rule(), game.size());
+            engine.pool.searchers[faulty] = Box::new(Faulty(iterations));
+            let analysis = engine.search(&game, &limits).unwrap();
+            assert!(analysis.best_move() == block[0] && analysis.depth >= depth, "{analysis:?}");
+            assert!(!engine.pool.is_ready());
+            assert_eq!(engine.search(&game, &limits).unwrap().depth, 4);
+        }
+    }
+
+    #[test]
+    fn a_panic_of_the_caller_reaches_it_and_ends_the_helpers() {
+        let game = Game::from_moves(Rule::Renju, Default::default(), &["h8".parse().unwrap()]);
+        let (mut engine, game) = (engine(2), game.unwrap());
+        let search = || engine.search_with_progress(&game, &Limits::default(), |_| panic!("mine"));
+        let panic = catch_unwind(AssertUnwindSafe(search)).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&"mine"));
+        assert!(engine.search(&game, &Limits::nodes(100)).is_ok());
+    }
+}

@@ -1,0 +1,134 @@
+//! Kagetsu as a player of whole games: the engine, its books, and its decisions under a
+//! procedure and in the three-colour games.
+
+mod budget;
+mod candidates;
+mod equal_turns;
+mod reds;
+mod strategist;
+#[cfg(test)]
+mod tests;
+mod three_players;
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+#[cfg(test)]
+pub use candidates::proposals;
+use reds::RedPlanner;
+pub use strategist::Choice;
+use strategist::Strategist;
+
+use crate::book::Book;
+use crate::engine::{Engine, Options};
+use crate::games::any_game::{AnyGame, AnyGameError};
+use crate::games::procedure::{Action, ProcedureGame, StepError};
+use crate::games::tricolour::{Breach, ColouredGame, ColouredRule};
+use crate::position::board::Point;
+use crate::position::game::{Game, MoveError};
+use crate::search::Limits;
+
+pub struct Player {
+    pub engine: Engine,
+    /// The user's. The built-in books serve only the steps of a procedure.
+    pub book: Option<Arc<Book>>,
+    pub random: Rng,
+    /// Whether it spends its reds at the first chance, as a yardstick.
+    pub is_greedy: bool,
+}
+
+impl Player {
+    pub fn new(options: Options, book: Option<Arc<Book>>, seed: u64) -> Self {
+        Self { engine: Engine::new(options), book, random: Rng::with_seed(seed), is_greedy: false }
+    }
+
+    /// The move of the user's book, if it has a legal one that `limits` allow.
+    pub fn book_move(&self, game: &Game, limits: &Limits) -> Option<Point> {
+        let point = self.book.as_ref()?.get(game)?.choice()?;
+        let is_plain_request = limits.lines <= 1 && limits.exclusions == Default::default();
+        (is_plain_request && game.outcome().is_none() && game.foul(point).is_none())
+            .then_some(point)
+    }
+
+    /// The best turn, or its beginning.
+    pub fn decide(&mut self, any_game: &AnyGame, limits: &Limits) -> Result<Choice, AnyGameError> {
+        let mut choices = match any_game {
+            AnyGame::Plain(procedure_game) => {
+                self.choices(procedure_game, limits).map_err(StepError::from)?
+            }
+            AnyGame::Coloured(game) => self.coloured_choices(game, limits)?,
+        };
+        Ok(choices.swap_remove(0))
+    }
+
+    /// The mover's whole turns, the best first. There is at least one.
+    pub fn coloured_choices(
+        &mut self,
+        game: &ColouredGame,
+        limits: &Limits,
+    ) -> Result<Vec<Choice>, Breach> {
+        game.check_in_progress()?;
+        Ok(match game.rule() {
+            ColouredRule::ThreePlayer => {
+                let nodes =
+                    limits.nodes.into_iter().chain(self.engine.options().level.nodes()).min();
+                three_players::decide(game, &Limits { nodes, ..limits.clone() })
+            }
+            ColouredRule::EqualTurns => equal_turns::decide(&mut self.engine, game, limits),
+            _ if game.reds_left() == 0 => self.searched(&game.as_freestyle(), limits)?,
+            _ => RedPlanner::decide(&mut self.engine, game, limits, self.is_greedy),
+        })
+    }
+
+    /// What the actor could do, the best first. There is at least one, with at least one action.
+    pub fn choices(
+        &mut self,
+        procedure_game: &ProcedureGame,
+        limits: &Limits,
+    ) -> Result<Vec<Choice>, MoveError> {
+        self.choices_for(procedure_game, limits, 0)
+    }
+
+    /// As [`Self::choices`], if a position counts as even when the side now to move leads by `bias`.
+    pub fn choices_for(
+        &mut self,
+        procedure_game: &ProcedureGame,
+        limits: &Limits,
+        bias: i32,
+    ) -> Result<Vec<Choice>, MoveError> {
+        let game = procedure_game.game();
+        game.check_in_progress()?;
+        if procedure_game.is_opening() {
+            let is_for_game = |book: &&Book| book.check_is_for(game.rule(), game.size()).is_ok();
+            let book = self
+                .book
+                .as_deref()
+                .filter(is_for_game)
+                .or_else(|| Book::built_in(game.rule(), game.size()));
+            return Ok(Strategist::decide(
+                &mut self.engine,
+                book,
+                &mut self.random,
+                procedure_game,
+                limits,
+                bias,
+            ));
+        }
+        if let Some(point) = self.book_move(game, limits) {
+            let entry = self.book.as_ref().and_then(|book| book.get(game)).unwrap_or_default();
+            let worth = entry.lines.first().map_or(crate::Score::DRAW, |line| line.1);
+            return Ok(vec![Choice {
+                actions: vec![Action::Place(point)],
+                worth,
+                is_from_book: true,
+            }]);
+        }
+        self.searched(game, limits)
+    }
+
+    fn searched(&mut self, game: &Game, limits: &Limits) -> Result<Vec<Choice>, MoveError> {
+        let lines = self.engine.search(game, limits)?.lines.into_iter();
+        Ok(lines.map(|line| Choice::of(Action::Place(line.moves[0]), line.score, false)).collect())
+    }
+}

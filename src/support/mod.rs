@@ -1,0 +1,15 @@
+//! Small tools that know nothing of the game.
+
+pub mod envelope;
+#[cfg(feature = "study")]
+pub mod files;
+pub mod list;
+#[cfg(feature = "cli")]
+pub mod lock;
+pub mod memory;
+pub mod prefetch;
+#[cfg(feature = "study")]
+pub mod random;
+#[cfg(feature = "cli")]
+pub mod shard;
+pub mod stop;
