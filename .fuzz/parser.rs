@@ -4,12 +4,14 @@
 
 use std::sync::LazyLock;
 
-use kagetsu::app::cli::fuzzing::{TARGETS, Target};
+use kagetsu::app::fuzzing::{Target, targets};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let name = std::env::var("KAGETSU_FUZZ").unwrap_or_default();
-    let Some(&(_, target)) = TARGETS.iter().find(|target| target.0 == name) else {
-        eprintln!("the targets are {}", TARGETS.map(|target| target.0).join(", "));
+    let targets = targets();
+    let Some(&(_, target)) = targets.iter().find(|target| target.0 == name) else {
+        let names: Vec<_> = targets.iter().map(|target| target.0).collect();
+        eprintln!("the targets are {}", names.join(", "));
         std::process::exit(2)
     };
     target

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if (($# < 1 || $# > 2)); then
-    echo "usage: $0 TARGET [SECONDS]    (src/app/cli/fuzzing.rs lists the targets)" >&2
+    echo "usage: $0 TARGET [SECONDS]    (src/app/fuzzing lists the targets)" >&2
     exit 2
 fi
 folder=runs/fuzz/$1

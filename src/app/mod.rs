@@ -2,5 +2,6 @@
 
 mod arena;
 pub mod cli;
+pub mod fuzzing;
 mod protocol;
 mod training;

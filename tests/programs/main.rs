@@ -1,12 +1,18 @@
 //! The two programs, as their users run them.
 
 mod analysis;
+mod books;
+mod database_protocol;
 mod faults;
+mod files;
+mod hosts;
 mod matches;
 mod openings;
 mod play;
 mod protocol;
 mod public_data;
+mod released;
+mod review;
 mod solver;
 mod three_colour;
 mod tools;

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::arguments::{GameArguments, PROCEDURE_HELP, PlayerArguments, SearchArguments, print};
+use super::arguments::{GameArguments, PROCEDURE_HELP, SearchArguments, print};
+use super::player::PlayerArguments;
 use super::wording::{board, caption, joined, position_json, score_json, verdict};
 use crate::games::procedure::{Action, Procedure, ProcedureGame, Step};
 use crate::position::symmetry::duplicates;

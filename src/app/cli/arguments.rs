@@ -11,7 +11,6 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::book::Book;
 use crate::engine::{Evaluation, Options};
 use crate::eval::network::Network;
 use crate::games::any_game::AnyRule;
@@ -21,7 +20,6 @@ use crate::position::board::Size;
 use crate::position::game::Game;
 use crate::position::rules::Rule;
 use crate::search::Limits;
-use crate::study::player::Player;
 use crate::support::files;
 
 pub const PROCEDURE_HELP: &str = "The opening procedure: pro, long-pro, swap1, swap, swap2, rif, \
@@ -103,31 +101,6 @@ impl SearchArguments {
     pub fn options(&self) -> Result<Options> {
         let hash_bytes = (self.hash as usize).saturating_mul(1 << 20);
         Ok(Options { threads: self.threads.get(), hash_bytes, ..self.evaluation.options()? })
-    }
-}
-
-#[derive(clap::Args)]
-pub struct PlayerArguments {
-    /// Play from this opening book
-    #[arg(long, value_name = "FILE")]
-    book: Option<PathBuf>,
-    /// Makes proposals and oversights repeat [default: a new one for each run]
-    #[arg(long)]
-    seed: Option<u64>,
-}
-
-impl PlayerArguments {
-    /// The book must be for `game`, if that is known.
-    pub fn player(&self, options: Options, game: Option<(Rule, Size)>) -> Result<Player> {
-        let load = |path: &PathBuf| {
-            let book = Book::load(path)?;
-            game.map_or(Ok(()), |(rule, size)| book.check_is_for(rule, size))?;
-            Ok::<_, anyhow::Error>(book.into())
-        };
-        let book =
-            self.book.as_ref().map(|path| load(path).with_context(|| path.display().to_string()));
-        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        Ok(Player::new(Options { seed, ..options }, book.transpose()?, seed))
     }
 }
 

@@ -8,10 +8,10 @@ mod book;
 mod coloured;
 mod conditions;
 mod convert;
-pub mod fuzzing;
 mod matches;
 mod openings;
 mod play;
+mod player;
 mod position;
 mod review;
 mod selfplay;
@@ -32,7 +32,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use arguments::{EvaluationArguments, PlayerArguments, write_out};
+use arguments::{EvaluationArguments, write_out};
+use player::PlayerArguments;
 
 use crate::engine::Options;
 use crate::formats::record::notation::one_line;

@@ -15,7 +15,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use humantime::parse_duration;
 
-use super::arguments::{EvaluationArguments, PROCEDURE_HELP, PlayerArguments, thread_count};
+use super::arguments::{EvaluationArguments, PROCEDURE_HELP, thread_count};
+use super::player::PlayerArguments;
 use super::position::file_among;
 use super::source::SourceArguments;
 use crate::engine::Options;

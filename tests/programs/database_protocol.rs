@@ -1,0 +1,1 @@
+//! Yixin-Board's database commands.

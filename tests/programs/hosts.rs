@@ -1,0 +1,1 @@
+//! What particular hosts send and expect.
