@@ -12,7 +12,8 @@ use crate::position::board::Size;
 use crate::position::game::{Game, MoveError};
 use crate::position::rules::{Rule, with_variant};
 use crate::search::{
-    Analysis, Budget, Limits, Parameters, Progress, Searcher, Shared, Table, ThreadPool, Worker,
+    Analysis, Budget, Limits, Parameters, Progress, Refutations, Searcher, Shared, Table,
+    ThreadPool, Worker,
 };
 use crate::support::memory;
 
@@ -202,6 +203,7 @@ impl Engine {
             prover_bytes: self.prover_bytes,
             finished: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
+            refutations: Refutations::default(),
         };
         self.pool.think(shared, game, progress)
     }

@@ -22,7 +22,7 @@ impl Remembered for Win {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cost {
     Detours,
-    VcfSolver,
+    Fours,
 }
 
 /// A four that is still to be tried.
@@ -84,7 +84,7 @@ impl VcfSolver {
         proof_limits: &mut ProofLimits,
     ) -> Result<Option<Win>, LimitReached> {
         let credits = (0..u8::MAX).map(|left| Credit { full: 0, left }).chain([Credit::ENDLESS]);
-        self.deepen(Cost::VcfSolver, credits, position, proof_limits)
+        self.deepen(Cost::Fours, credits, position, proof_limits)
     }
 
     /// Whether the side to move faces a four, and loses to a VCF after every block.
@@ -194,7 +194,7 @@ impl VcfSolver {
             let is_near = previous.is_some_and(|previous| previous.shares_line_with(point));
             let rest = match self.cost {
                 _ if credit == Credit::ENDLESS => Some(credit),
-                Cost::VcfSolver => credit.less(1),
+                Cost::Fours => credit.less(1),
                 Cost::Detours if is_forced => Some(credit),
                 Cost::Detours => {
                     let is_far = previous.is_some() && !is_near && threat < Threat::FourThree;

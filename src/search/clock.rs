@@ -24,6 +24,8 @@ pub struct Budget {
     target: Option<Duration>,
     /// The search is cut off here.
     limit: Option<Duration>,
+    /// An analysis uses its time even when the move to play is already certain.
+    is_analysis: bool,
 }
 
 impl Budget {
@@ -35,6 +37,7 @@ impl Budget {
             // With no game clock, saving time on this move gains nothing.
             target: shares.map(|(target, _)| target),
             limit: turn.into_iter().chain(shares.map(|(_, limit)| limit)).min(),
+            is_analysis: limits.is_analysis,
         }
     }
 
@@ -97,8 +100,8 @@ impl Trend {
             && budget.limit.is_some()
             && !score.is_loss()
             && analysis.depth >= FORCED_DEPTH;
-        self.proven_iterations <= ITERATIONS_AFTER_PROOF
-            && !is_forced
+        let is_settled = is_forced || self.proven_iterations > ITERATIONS_AFTER_PROOF;
+        (budget.is_analysis || !is_settled)
             && budget.allows_iteration((1.5 - effort) * (1.0 + self.changes / 2.0) * fall)
     }
 }

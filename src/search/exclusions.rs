@@ -25,7 +25,7 @@ impl Exclusions {
     }
 
     #[inline(always)]
-    pub(super) fn reach_below_root(&self) -> bool {
+    pub fn reach_below_root(&self) -> bool {
         !(self.banned.is_empty() && self.positions.is_empty())
     }
 

@@ -25,6 +25,9 @@ pub struct Limits {
     pub lines: usize,
     /// Ends the search from another thread.
     pub stop: Stop,
+    /// Whether a person is waiting for the best answer, rather than a game for a move. The search
+    /// then goes on after an only move or a first proof, and spells its lines out.
+    pub is_analysis: bool,
     pub(crate) exclusions: Exclusions,
 }
 

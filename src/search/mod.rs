@@ -13,6 +13,7 @@ mod parameters;
 mod picker;
 mod pruning;
 mod reduction;
+mod refutations;
 mod root;
 mod root_move;
 mod root_vct;
@@ -20,13 +21,20 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod thread_pool;
+mod whole_line;
 mod worker;
 
 pub use clock::Budget;
 pub use exclusions::Exclusions;
 pub use limits::{Analysis, Clock, Limits, Line, Progress};
 pub use parameters::Parameters;
+pub use refutations::Refutations;
 pub use root::Searcher;
 pub use table::Table;
 pub use thread_pool::ThreadPool;
 pub use worker::{Shared, Worker};
+#[cfg(feature = "cli")]
+pub use {
+    depth::PLY,
+    table::{Bound, Entry},
+};

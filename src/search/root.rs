@@ -17,7 +17,8 @@ use crate::position::threats::{Forced, Replies, Threat};
 use crate::proof::find_vcf;
 
 const MAX_DEPTH: u32 = 100;
-/// The surprise of a point far from all stones. It is searched only if all others lose.
+/// The surprise given to a point far from all stones. It is so great that such a point is pruned
+/// unless all other moves lose.
 const REMOTE: i32 = 10_000;
 /// The root can afford a longer look for a VCF than the leaves.
 const ROOT_VCF_BUDGET: i32 = 200;
@@ -57,7 +58,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
         let mut analysis = self.analysis(shared, &moves[..lines], 0);
         let mut trend = Trend::default();
         for depth in 1..=shared.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH)) {
-            // Helpers search between the main thread's depths, so that they drift apart.
+            // Each helper adds its own fraction of a ply, so that the threads search different trees.
             let fractional = depth as i32 * PLY + (thread as i32 * 37) % (2 * PLY);
             for line in 0..lines {
                 self.search_line(shared, &mut moves[line..], fractional, progress);
@@ -66,9 +67,20 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
                 }
                 moves[..=line].sort_by_key(|root| Reverse(root.score));
             }
+            if thread == 0
+                && lines == 1
+                && moves[0].score.is_win()
+                && (depth == 1 || !analysis.score().is_win())
+            {
+                self.hasten_win(shared, &mut moves);
+            }
+            // With several lines, the helpers only fill the hash table.
+            if lines == 1 {
+                shared.refutations.exchange(&mut moves);
+            }
             if self.aborted {
                 if lines == 1 {
-                    salvage(&moves, &mut analysis.lines[0]);
+                    self.salvage(shared, &moves, &mut analysis.lines[0]);
                 }
                 break;
             }
@@ -76,7 +88,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
             if thread == 0 {
                 progress(Progress::Iteration(&analysis));
                 let effort = moves[0].nodes as f64 / self.position.moves_made().max(1) as f64;
-                let no_choice = lines == 1 && moves[1..].iter().all(|root| root.is_lost);
+                let no_choice = lines == 1 && moves[1..].iter().all(|root| root.is_lost());
                 if !trend.deserves_more(&shared.budget, &analysis, effort, no_choice) {
                     break;
                 }
@@ -93,17 +105,18 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
     }
 }
 
-/// Takes what an unfinished iteration has learnt: a better move, or that the old one loses.
-fn salvage(moves: &[RootMove], line: &mut Line) {
-    if let Some(best) = moves.iter().find(|root| !root.is_lost) {
-        line.moves = best.variation.to_vec();
-        if !moves[0].is_lost {
-            line.score = best.score;
+impl<V: Variant, E: Evaluator> Worker<V, E> {
+    /// Updates `line` with what an unfinished iteration has learnt: that another move is better,
+    /// or that the old one loses.
+    fn salvage(&mut self, shared: &Shared, moves: &[RootMove], line: &mut Line) {
+        if let Some(best) = moves.iter().find(|root| !root.is_lost()) {
+            line.moves = self.line(shared, best).moves;
+            if !moves[0].is_lost() {
+                line.score = best.score;
+            }
         }
     }
-}
 
-impl<V: Variant, E: Evaluator> Worker<V, E> {
     fn allowed_moves(&self, shared: &Shared) -> Bitboard {
         let legal =
             self.position.empty().into_iter().filter(|&point| !self.position.is_foul(point));
@@ -135,13 +148,13 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
     }
 
-    /// The moves that may hold, the likeliest first. There is at least one.
+    /// The moves that may avoid a quick loss, the likeliest first. There is at least one.
     fn root_moves(&mut self, shared: &Shared) -> Vec<RootMove> {
         let (position, legal) = (&self.position, self.allowed_moves(shared));
         let replies = position.replies().map(|replies| replies.points);
         let near = position.neighbourhood();
         let near = if position.stone_count() < FEW_STONES { near.neighbourhood() } else { near };
-        // If nothing holds, a move that at least blocks makes the opponent find the win.
+        // If every move loses, we still block one threat, so that the opponent has to find the win.
         let threat = if position.faces_five() { Threat::Five } else { Threat::OpenFour };
         let obstacles = replies.map(|_| position.points(!position.side(), threat));
         let points = ([replies, obstacles, Some(near)].into_iter().flatten())
@@ -152,7 +165,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
         let known = shared.table.probe(position.hash(), 0);
         let first = find_vcf(&mut self.position, ROOT_VCF_BUDGET).map(|win| win.first);
-        // A win that the threats or an earlier search prove stands, however little time there is.
+        // If the threats or an earlier search prove a win, we play it even with no time to search.
         let is_won = known.score.is_win() && known.is_at_least(known.score);
         let proof = match self.position.forced_result() {
             Some(Forced::Win { first, plies }) => Some((first, Score::win_in(plies))),
@@ -170,7 +183,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             .collect()
     }
 
-    /// Brings the best of `moves` to the front, widening the window until it holds the score.
+    /// Brings the best of `moves` to the front. It searches in a narrow window around the last
+    /// score, and widens that until the new score lies inside.
     fn search_line(
         &mut self,
         shared: &Shared,
@@ -182,6 +196,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             return;
         }
         let expected = moves[0].score;
+        if shared.limits.is_analysis && (expected.is_win() || moves.iter().all(RootMove::is_lost)) {
+            return self.shorten(shared, moves, depth, progress);
+        }
         let mut width = shared.parameters.aspiration + (expected - Score::DRAW).abs() / 8;
         let mut query =
             Query { alpha: -Score::INFINITY, beta: Score::INFINITY, depth, kind: NodeKind::Pv };
@@ -205,6 +222,23 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
     }
 
+    /// Looks for a quicker end to a game that is proven won or lost. The window holds only quicker
+    /// ends, so no line can stop at the first win that it finds.
+    fn shorten(
+        &mut self,
+        shared: &Shared,
+        moves: &mut [RootMove],
+        depth: i32,
+        progress: &mut dyn FnMut(Progress),
+    ) {
+        let longest_loss = moves.iter().filter_map(|root| root.refutation).max();
+        let (alpha, beta) = match longest_loss {
+            Some(loss) if !moves[0].score.is_win() => (-Score::INFINITY, loss),
+            _ => (moves[0].score, Score::INFINITY),
+        };
+        self.search_root(shared, moves, Query { alpha, beta, depth, kind: NodeKind::Pv }, progress);
+    }
+
     /// Searches all of `moves`. Each that raises alpha goes to the front at once, so that an
     /// iteration cut short still leaves the best known move there.
     fn search_root(
@@ -221,7 +255,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             let root = &mut moves[index];
             let surprise = root.pick.surprise - shared.parameters.root_surprise_allowance;
             let is_unlikely = Self::prunes_by_policy(shared, query.depth, surprise);
-            if (root.is_lost || is_unlikely) && !best_score.is_loss() {
+            if (root.is_lost() || is_unlikely) && !best_score.is_loss() {
                 continue;
             }
             count += 1;
@@ -234,8 +268,10 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             }
             let proof = root.overruling(score);
             let score = proof.unwrap_or(score);
-            root.is_lost |= score.is_loss() && score < query.beta;
-            progress(Progress::Tried { point: root.pick.point, is_lost: root.is_lost });
+            if score.is_loss() && score < query.beta {
+                root.refute(score);
+            }
+            progress(Progress::Tried { point: root.pick.point, is_lost: root.is_lost() });
             best_score = best_score.max(score);
             if score > query.alpha {
                 if proof.is_none() {
@@ -254,7 +290,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     fn analysis(&mut self, shared: &Shared, moves: &[RootMove], depth: u32) -> Analysis {
         Analysis {
-            lines: moves.iter().map(RootMove::line).collect(),
+            lines: moves.iter().map(|root| self.line(shared, root)).collect(),
             depth,
             nodes: self.report_nodes(shared),
             time: shared.budget.elapsed(),

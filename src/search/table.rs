@@ -11,7 +11,8 @@ use crate::position::board::Point;
 use crate::support::memory;
 use crate::support::prefetch::prefetch;
 
-/// The hash is stored mixed with the data, so a slot that two threads tore matches no position.
+/// `check` is the hash combined with `data` by exclusive or. If two threads write a slot at once
+/// and each leaves one word, the words no longer fit together, and the slot matches no position.
 struct Slot {
     check: AtomicU64,
     data: AtomicU64,
@@ -21,9 +22,9 @@ type Bucket = [Slot; 4];
 const _: () = assert!(size_of::<Bucket>() == 64);
 
 const MIN_BYTES: usize = 1 << 16;
-/// A larger table is cleared sooner by mapping a new one.
+/// Above this size, mapping a new table is quicker than zeroing the old one.
 const REMAP_BYTES: usize = 32 << 20;
-/// Under half of the bytes that a virtual machine was seen to zero in a second.
+/// A cautious guess at how fast the system zeroes new pages. A virtual machine did twice this.
 const ZEROED_PER_SECOND: f64 = 128e6;
 /// Depths are stored in quarters of a ply.
 const DEPTH_STEP: i32 = PLY / 4;
@@ -60,7 +61,7 @@ pub struct Entry {
     pub evaluation: Option<StaticEvaluation>,
     pub depth: i32,
     pub bound: Bound,
-    /// Whether a VCF was looked for, in vain.
+    /// Whether the quick search has looked for a VCF here, and found none.
     pub no_vcf: bool,
 }
 
@@ -89,7 +90,7 @@ impl Entry {
             || self.is_at_most(alpha) && (deep || self.score.is_loss())
     }
 
-    /// Never 0, which is an empty slot. Hash dumps depend on all places but the evaluation's.
+    /// The result is never 0, because 0 marks an empty slot.
     fn pack(self, age: u8) -> u64 {
         let evaluation =
             self.evaluation.map_or(NO_VALUE << 16, |StaticEvaluation { value, rise, fall }| {
@@ -129,7 +130,7 @@ impl Entry {
 }
 
 pub struct Table {
-    /// Mapped rather than allocated: pages are zero and cost nothing until they are touched.
+    /// It is mapped rather than allocated, so its pages cost nothing until they are first used.
     memory: memmap2::MmapRaw,
     age: u8,
     used: bool,
@@ -164,7 +165,7 @@ impl Table {
             return;
         }
         if self.memory.len() > REMAP_BYTES {
-            // The old one goes first, to make room.
+            // The old table is freed first, so that both are never in memory at once.
             let bytes = std::mem::replace(self, Self::new(0)).memory.len();
             *self = Self::new(bytes);
         } else {
@@ -177,8 +178,9 @@ impl Table {
 
     /// Lets the entries of earlier searches be replaced first. The search may last for `time`.
     pub fn begin_search(&mut self, time: Option<Duration>) {
-        // Probes are scattered, so with small pages nearly each would miss the address cache too.
-        // But the first few nodes then touch every page, and cannot be stopped while it is zeroed.
+        // Huge pages make probes quicker, because the processor then caches the addresses of the
+        // whole table. But the first few probes make the system zero all of it, and that cannot be
+        // interrupted. So we ask for them only if the search lasts longer than the zeroing.
         if time.is_none_or(|time| time.as_secs_f64() * ZEROED_PER_SECOND > self.memory.len() as f64)
         {
             #[cfg(target_os = "linux")]
@@ -215,24 +217,20 @@ impl Table {
             / sample.len() as f64
     }
 
-    /// Each hash with its entry, packed as hash dumps store it.
+    /// Each hash with its entry.
     #[cfg(feature = "cli")]
-    pub fn export(&self) -> impl Iterator<Item = [u64; 2]> {
+    pub fn export(&self) -> impl Iterator<Item = (u64, Entry)> {
         self.buckets().as_flattened().iter().filter_map(|slot| {
             let data = slot.data.load(Relaxed);
-            (data != 0).then(|| [slot.check.load(Relaxed) ^ data, Entry::unpack(data).pack(0)])
+            (data != 0).then(|| (slot.check.load(Relaxed) ^ data, Entry::unpack(data)))
         })
     }
 
-    /// Stores what [`Self::export`] gave, from a table of any size.
+    /// Stores an entry that comes from outside a search.
     #[cfg(feature = "cli")]
-    pub fn import(&mut self, [hash, data]: [u64; 2]) {
+    pub fn import(&mut self, hash: u64, entry: Entry) {
         self.used = true;
-        let entry = Entry::unpack(data);
-        if entry.score.abs() < Score::INFINITY {
-            // The evaluation may be another network's.
-            self.store(hash, 0, Entry { evaluation: None, ..entry });
-        }
+        self.store(hash, 0, entry);
     }
 
     pub fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
@@ -258,7 +256,8 @@ impl Table {
     }
 }
 
-/// What to keep of two entries for one position.
+/// Chooses between two entries for one position. The new one wins, unless it is an estimate and
+/// the old one is a proof or comes from a much deeper search.
 fn merge(old: Entry, new: Entry, same_search: bool) -> Entry {
     let is_proof = |entry: Entry| {
         entry.score.is_proven()

@@ -250,7 +250,7 @@ fn a_board_with_a_five_is_refused() {
 
 /// Games in which a search with the prover announces a win that it cannot see alone.
 #[test]
-fn a_win_from_the_prover_is_played_out_with_no_time_left() {
+fn a_win_from_the_prover_is_played_out_within_its_count_and_with_no_time_left() {
     let with_share = |prover_share| {
         let parameters = Parameters { prover_share, ..Parameters::default() };
         Engine::new(Options { parameters, hash_bytes: 4 << 20, ..Options::default() })
@@ -275,6 +275,7 @@ fn a_win_from_the_prover_is_played_out_with_no_time_left() {
                 game.play(reply.best_move()).unwrap();
             };
             // From here the attacker has no time to find anything again, and the defender has plenty.
+            let last_move = game.moves().len() + analysis.score().plies_to_five().unwrap();
             let mut defender = with_share(8);
             loop {
                 assert!(analysis.score().is_win(), "{rule}\n{game}");
@@ -284,9 +285,10 @@ fn a_win_from_the_prover_is_played_out_with_no_time_left() {
                 analysis = attacker.search(&game, &Limits::nodes(1)).unwrap();
             }
             assert_eq!(game.outcome().and_then(Outcome::winner), Some(Colour::Black));
+            assert!(game.moves().len() <= last_move, "{rule}: not by move {last_move}\n{game}");
         });
     }
-    assert!(beyond_the_search.get() > 0);
+    assert!(beyond_the_search.get() >= 3, "{beyond_the_search:?}");
 }
 
 #[test]
@@ -301,4 +303,59 @@ fn the_prover_rejects_moves_that_a_shallow_search_would_play() {
         lines.iter().filter(|line| line.score.is_loss()).count()
     });
     assert!(scores[1] > scores[0], "{scores:?}");
+}
+
+fn game_of(rule: Rule, moves: &str) -> Game {
+    let moves: Vec<Point> = moves.split(' ').map(|name| name.parse().unwrap()).collect();
+    Game::from_moves(rule, Size::default(), &moves).unwrap()
+}
+
+#[test]
+fn an_analysis_shortens_a_proof_and_plays_it_to_the_five() {
+    let game = game_of(Rule::Freestyle, "h8 h10 g7 h13 f7 h11 h12");
+    let limits = Limits { is_analysis: true, ..Limits::nodes(1_000_000) };
+    let analysis = Engine::default().search(&game, &limits).unwrap();
+    assert_eq!(analysis.score(), Score::loss_in(14));
+    let mut end = game;
+    analysis.lines[0].moves.iter().for_each(|&point| end.play(point).unwrap());
+    assert_eq!(end.outcome(), Some(Outcome::Five(Colour::Black)));
+}
+
+#[test]
+fn an_analysis_goes_on_where_a_game_would_play_its_only_move() {
+    let game = game_of(Rule::Freestyle, "h8 g8 i8 h9 j8 a1 k8");
+    let depth = |is_analysis| {
+        let hour = Limits::time(std::time::Duration::from_secs(3600));
+        let limits = Limits { is_analysis, depth: Some(7), ..hour };
+        engine(Evaluation::Embedded, 1).search(&game, &limits).unwrap().depth
+    };
+    assert_eq!([false, true].map(depth), [5, 7]);
+}
+
+#[test]
+fn an_analysis_announces_no_quicker_end_than_there_is() {
+    let proven = Counter::new(0);
+    for rule in Rule::ALL {
+        for_seeds(40, |random| {
+            let (board, side) = (endgame(rule, random), Colour::after(random.usize(..2)));
+            let limits = Limits {
+                is_analysis: true,
+                lines: random.usize(1..4),
+                depth: Some(20),
+                ..Limits::default()
+            };
+            let Ok(analysis) = search(rule, &board, side, &limits) else { return };
+            let known = &mut AHashMap::new();
+            for line in analysis.lines.iter().filter(|line| line.score.abs() < Score::win_in(1)) {
+                let mut game = Game::from_board(rule, board.clone(), side);
+                line.moves.iter().for_each(|&point| game.play(point).unwrap());
+                let truth =
+                    -solve(rule, &after(&board, line.moves[0], side), !side, known).delayed(1);
+                assert!(!line.score.is_win() || truth >= line.score, "{rule} {line:?} {board:?}");
+                assert!(!line.score.is_loss() || truth <= line.score, "{rule} {line:?} {board:?}");
+                proven.update(|count| count + u32::from(line.score.is_proven()));
+            }
+        });
+    }
+    assert!(proven.get() > 40, "{proven:?}");
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::Mutex;
 use rayon::ThreadPoolBuilder;
 
-use super::{Analysis, Line, Progress, Searcher, Shared};
+use super::{Analysis, Line, Progress, Refutations, Searcher, Shared};
 use crate::eval::Score;
 use crate::position::board::{Bitboard, Point};
 use crate::position::game::Game;
@@ -91,7 +91,8 @@ impl ThreadPool {
             Err(panic) if is_reporting => resume_unwind(panic),
             Err(_) => last_iteration,
         };
-        let best = first.into_iter().chain(opinions.into_iter().flatten()).reduce(better_opinion);
+        let opinions = first.into_iter().chain(opinions.into_iter().flatten());
+        let best = opinions.reduce(|best, other| better_opinion(best, other, &shared.refutations));
         let (lines, depth) = best.map_or_else(
             || (vec![Line { score: Score::DRAW, moves: vec![unsearched_move(game)] }], 0),
             |best| (best.lines, best.depth),
@@ -100,11 +101,14 @@ impl ThreadPool {
     }
 }
 
-/// A helper overrules the main thread with a quicker proven win, or with a deeper search.
-fn better_opinion(best: Analysis, other: Analysis) -> Analysis {
-    let overrules = match best.score().is_win() || other.score().is_win() {
-        true => other.score() > best.score(),
-        false => other.depth > best.depth && !best.score().is_loss(),
+/// A helper overrules the main thread with a quicker proven win, or with a deeper search. A proof
+/// that a move loses counts for more than any depth.
+fn better_opinion(best: Analysis, other: Analysis, refutations: &Refutations) -> Analysis {
+    let overrules = match (refutations.contradict(&best), refutations.contradict(&other)) {
+        (_, true) => false,
+        (true, false) => true,
+        _ if best.score().is_win() || other.score().is_win() => other.score() > best.score(),
+        _ => other.depth > best.depth && !best.score().is_loss(),
     };
     if overrules && best.lines.len() == 1 { other } else { best }
 }
@@ -181,6 +185,82 @@ mod tests {
             assert!(!engine.pool.is_ready());
             assert_eq!(engine.search(&game, &limits).unwrap().depth, 4);
         }
+    }
+
+    /// A thread that thinks by calling a function.
+    struct Scripted<F>(F);
+
+    impl<F: FnMut(&Shared, (&Board, Colour)) -> Analysis + Send> Searcher for Scripted<F> {
+        fn think(
+            &mut self,
+            shared: &Shared,
+            root: (&Board, Colour),
+            _: usize,
+            _: &mut dyn FnMut(Progress),
+        ) -> Analysis {
+            self.0(shared, root)
+        }
+
+        fn clear(&mut self) {}
+    }
+
+    fn opinion(point: Point, depth: u32) -> Analysis {
+        let lines = vec![Line { score: Score::DRAW, moves: vec![point] }];
+        Analysis { lines, depth, nodes: 0, time: Default::default() }
+    }
+
+    fn renju(moves: &str) -> Game {
+        let moves: Vec<Point> = moves.split(' ').map(|name| name.parse().unwrap()).collect();
+        Game::from_moves(Rule::Renju, Default::default(), &moves).unwrap()
+    }
+
+    #[test]
+    fn a_deeper_helper_cannot_play_a_move_that_the_main_thread_has_refuted() {
+        let (game, mut engine) = (renju("h8 h9 i9 i7 g7"), engine(2));
+        let limits = Limits::nodes(200_000);
+        engine.prepare(game.rule(), game.size());
+        engine.pool.searchers[1] = Box::new(Scripted(|shared: &Shared, _: (&Board, Colour)| {
+            while !shared.finished.load(Relaxed) {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            let refuted = shared.refutations.0.lock().keys().min().copied();
+            opinion(refuted.expect("the main thread has refuted a move"), 99)
+        }));
+        let analysis = engine.search(&game, &limits).unwrap();
+        assert!(engine.pool.is_ready(), "the helper found a refuted move to recommend");
+        assert!(analysis.depth < 99 && !analysis.score().is_loss(), "{analysis:?}");
+    }
+
+    #[test]
+    fn a_thread_gives_up_a_move_that_another_has_refuted() {
+        let (game, limits) = (renju("h8 h9 j10"), Limits::nodes(2000));
+        let best_move = |refuted: Option<Point>| {
+            let mut engine = engine(1);
+            engine.prepare(game.rule(), game.size());
+            let mut worker = engine.pool.searchers.remove(0);
+            let think = move |shared: &Shared, root: (&Board, Colour)| {
+                shared
+                    .refutations
+                    .0
+                    .lock()
+                    .extend(refuted.map(|point| (point, Score::loss_in(30))));
+                worker.think(shared, root, 0, &mut |_| {})
+            };
+            engine.pool.searchers.push(Box::new(Scripted(think)));
+            engine.search(&game, &limits).unwrap().best_move()
+        };
+        let favourite = best_move(None);
+        assert_ne!(best_move(Some(favourite)), favourite);
+    }
+
+    #[test]
+    fn a_helpers_refutation_overrules_a_deeper_main_thread() {
+        let [lost, sound] = ["a1", "b2"].map(|name| name.parse().unwrap());
+        let refutations = Refutations::default();
+        let choice = || better_opinion(opinion(lost, 20), opinion(sound, 5), &refutations);
+        assert_eq!(choice().best_move(), lost);
+        refutations.0.lock().insert(lost, Score::loss_in(30));
+        assert_eq!(choice().best_move(), sound);
     }
 
     #[test]

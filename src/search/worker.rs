@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::depth::MAX_PLY;
 use super::history::History;
-use super::{Budget, Limits, Parameters, Table};
+use super::{Budget, Limits, Parameters, Refutations, Table};
 use crate::eval::{Evaluator, Score};
 use crate::position::board::{Board, Colour, Point, Size};
 use crate::position::rules::Variant;
@@ -29,6 +29,7 @@ pub struct Shared<'a> {
     /// Set by the main thread when it is done.
     pub finished: AtomicBool,
     pub nodes: AtomicU64,
+    pub refutations: Refutations,
 }
 
 pub struct Worker<V, E> {

@@ -18,8 +18,6 @@ use crate::search::{Analysis, Exclusions, Limits};
 use crate::study::player::Player;
 
 const USUAL_TIME: Duration = Duration::from_secs(5);
-/// The most moves of a line that are printed for people.
-const MOST_MOVES: usize = 14;
 /// Where standard error is no terminal, iterations from this time on are logged to it.
 const LOG_AFTER: Duration = Duration::from_secs(1);
 
@@ -58,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut engine = Engine::new(options);
     let exclusions =
         Exclusions::first_moves(if arguments.distinct { duplicates(&game) } else { Vec::new() });
-    let limits = Limits { exclusions, ..limits };
+    let limits = Limits { exclusions, is_analysis: true, ..limits };
     if !arguments.json {
         print(format_args!("{}\n\n{}\n", board(&game), caption(&game)))?;
     }
@@ -86,11 +84,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn table(Analysis { lines, depth, nodes, time }: &Analysis) -> String {
     let rows = lines.iter().zip(1..).map(|(line, rank)| {
-        format!(
-            "\n{rank:2}. {:>11}  {}",
-            verdict(line.score),
-            names(&line.moves[..line.moves.len().min(MOST_MOVES)])
-        )
+        format!("\n{rank:2}. {:>11}  {}", verdict(line.score), names(&line.moves))
     });
     format!("Depth {depth}, {nodes} nodes, {:.1} s", time.as_secs_f64()) + &rows.collect::<String>()
 }

@@ -6,16 +6,18 @@ use std::path::Path;
 
 use crc32fast::Hasher;
 
-use crate::position::board::Size;
+use crate::eval::Score;
+use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;
-use crate::search::Table;
+use crate::search::{Bound, Entry, PLY, Table};
 use crate::support::envelope::{Envelope, EnvelopeError};
 use crate::support::files;
 
-/// Its sealed body names the game. The entries follow it, and then their own checksum.
+/// Its body names the game. The entries follow it, and then their own checksum.
 const ENVELOPE: Envelope = Envelope { magic: b"KGTSUHSH", version: 1, name: "hash dump" };
 const HEADER_BYTES: usize = 19;
 const ENTRY_BYTES: usize = 16;
+const BOUNDS: [Bound; 4] = [Bound::None, Bound::Upper, Bound::Lower, Bound::Exact];
 
 #[derive(Debug, thiserror::Error)]
 pub enum DumpError {
@@ -31,13 +33,46 @@ fn game(rule: Rule, size: Size) -> [u8; 3] {
     [rule.code(), size.width() as u8, size.height() as u8]
 }
 
+/// An entry as format 1 stores it, whatever the table does in memory.
+///
+/// | Bits | Content |
+/// |---|---|
+/// | 0 to 15 | The score |
+/// | 32 to 41 | The index of the best move |
+/// | 42 to 51 | The depth, in quarters of a ply |
+/// | 52 and 53 | The bound |
+/// | 54 | Set if no VCF was found |
+///
+/// The other bits are ignored. An evaluation is not stored, since it may be another network's.
+fn encode(entry: Entry) -> u64 {
+    let bound = BOUNDS.iter().position(|&bound| bound == entry.bound).unwrap_or_default();
+    u64::from(entry.score.to_bits().cast_unsigned())
+        | (entry.best.unwrap_or(Point::NOWHERE).index() as u64) << 32
+        | ((entry.depth * 4 / PLY).clamp(0, 1023) as u64) << 42
+        | (bound as u64) << 52
+        | u64::from(entry.no_vcf) << 54
+}
+
+fn decode(word: u64) -> Option<Entry> {
+    let (score, best) = (Score::from_bits(word as i16), Point::from_index((word >> 32) as usize));
+    (score.abs() < Score::INFINITY).then(|| Entry {
+        best: (best != Point::NOWHERE).then_some(best),
+        score,
+        evaluation: None,
+        depth: (word >> 42 & 1023) as i32 * PLY / 4,
+        bound: BOUNDS[(word >> 52 & 3) as usize],
+        no_vcf: word >> 54 & 1 != 0,
+    })
+}
+
 /// Returns the number of entries.
 pub fn save(table: &Table, rule: Rule, size: Size, path: &Path) -> Result<u64, DumpError> {
     let mut count = 0;
     files::replace_with(path, |file| {
         let (mut file, mut checksum) = (BufWriter::new(file), Hasher::new());
         file.write_all(&ENVELOPE.wrap(&game(rule, size)))?;
-        for entry in table.export().map(|entry| entry.map(u64::to_le_bytes)) {
+        for (hash, entry) in table.export() {
+            let entry = [hash, encode(entry)].map(u64::to_le_bytes);
             checksum.update(entry.as_flattened());
             file.write_all(entry.as_flattened())?;
             count += 1;
@@ -67,7 +102,10 @@ pub fn load(table: &mut Table, rule: Rule, size: Size, path: &Path) -> Result<u6
         return Err(ENVELOPE.damaged().into());
     }
     file.seek(io::SeekFrom::Start(HEADER_BYTES as u64))?;
-    each_entry(&mut file, count, |entry| table.import(entry.map(u64::from_le_bytes)))?;
+    each_entry(&mut file, count, |entry| {
+        let [hash, word] = entry.map(u64::from_le_bytes);
+        decode(word).into_iter().for_each(|entry| table.import(hash, entry));
+    })?;
     Ok(count)
 }
 
@@ -82,8 +120,23 @@ fn each_entry(
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+    use crate::Game;
     use crate::position::threats::hash_of;
-    use crate::{Game, Rule, Size};
+
+    #[test]
+    fn the_encoding_of_an_entry_does_not_change() {
+        let entry = Entry {
+            best: "h8".parse().ok(),
+            score: Score::loss_in(6),
+            evaluation: None,
+            depth: 5 * PLY,
+            bound: Bound::Upper,
+            no_vcf: true,
+        };
+        assert_eq!(encode(entry), 0x0050_514a_0000_8ad6);
+        assert_eq!(decode(encode(entry)), Some(entry));
+    }
 
     #[test]
     fn the_hashes_that_dumps_hold_do_not_change() {

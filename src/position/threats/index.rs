@@ -3,15 +3,17 @@
 use super::Threat;
 use crate::position::board::{Bitboard, Colour, Grid, Point};
 
-/// A power of two, so that a threat indexes it without a check.
+/// The number of threat classes, rounded up to a power of two. Indexing modulo this number costs
+/// less than a bounds check.
 const CLASSES: usize = Threat::COUNT.next_power_of_two();
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ThreatIndex {
     pub by_point: Grid<[Threat; 2]>,
-    /// The class `None` starts empty, so it is toggled into the set of all points outside it.
+    /// The points of each class. The set for `Threat::None` is inverted: it starts empty, and a
+    /// point is toggled into it on leaving that class. So it holds the points that have a threat.
     pub by_class: [[Bitboard; CLASSES]; 2],
-    /// The count of `None` means nothing, and may wrap.
+    /// The number of points in each class. That for `Threat::None` is never read, and may wrap.
     pub counts: [[u32; CLASSES]; 2],
 }
 
