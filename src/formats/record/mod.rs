@@ -2,6 +2,7 @@
 
 mod builder;
 mod encoding;
+mod findings;
 pub mod notation;
 mod numbers;
 mod pos;
@@ -17,7 +18,8 @@ mod words;
 mod writing;
 
 pub use builder::Builder;
-pub use reading::{Hints, read};
+pub use findings::Hints;
+pub use reading::read;
 pub use tree::{Note, Record};
 pub use words::typed_moves;
 pub use writing::{Format, write};

@@ -1,9 +1,9 @@
 //! The formats that are bare numbers: Yixin-Board's .sav, offset openings, and .rec.
 
 use super::Builder;
+use super::findings::{Place, Reading};
 use super::notation::{counted, excerpt, integers, offsets, words};
 use super::psq::{self, PsqLine};
-use super::reading::{Place, Reading};
 use crate::position::board::Size;
 
 /// Whether the line is mostly numbers, and more than one.

@@ -3,8 +3,8 @@
 use ahash::AHashSet;
 
 use super::Builder;
+use super::findings::{Place, Reading};
 use super::notation::{counted, move_list};
-use super::reading::{Place, Reading};
 use crate::position::board::Size;
 use crate::position::rules::Rule;
 

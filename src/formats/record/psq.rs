@@ -1,7 +1,7 @@
 //! Piskvork's .psq, and its older .rec, which lacks the header and counts from 0.
 
+use super::findings::{Place, Reading};
 use super::notation::{counted, excerpt, integers, one_line};
-use super::reading::{Place, Reading};
 use super::{Builder, Record};
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;

@@ -1,22 +1,13 @@
-//! Telling a file's format from its content, and collecting what its reader finds.
-
-use std::fmt::Display;
+//! Telling a file's format from its content.
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{Builder, Record, encoding, numbers, pos, psq, renlib, rif, sgf, words};
-use crate::position::board::{Point, Size};
+use super::findings::{Hints, Reading};
+use super::tree::Record;
+use super::{encoding, numbers, pos, psq, renlib, rif, sgf, words};
 
-const MOST_WARNINGS: usize = 20;
 /// How many bytes at its start decide whether a file is text.
 const HEAD: usize = 512;
-
-/// What the user says of a file, for where it does not say itself.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Hints {
-    pub size: Option<Size>,
-    pub encoding: Option<&'static Encoding>,
-}
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReadError {
@@ -34,68 +25,8 @@ pub enum ReadError {
     Damaged(String),
 }
 
-#[derive(Debug, Default)]
-pub struct Reading {
-    /// Never empty.
-    pub records: Vec<Record>,
-    /// Each names a place and a cause.
-    pub warnings: Vec<String>,
-    pub(super) hints: Hints,
-    untold: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
-    /// Counted from 0.
-    Line(usize),
-    Byte(usize),
-    /// Where this text ends.
-    After(&'a [u8]),
-}
-
-impl Reading {
-    pub(super) fn warn(&mut self, place: Place, cause: impl Display) {
-        if self.warnings.len() == MOST_WARNINGS {
-            self.untold += 1;
-            return;
-        }
-        self.warnings.push(match place {
-            Place::Line(index) => format!("line {}: {cause}", index + 1),
-            Place::Byte(offset) => format!("byte {offset}: {cause}"),
-            Place::After(text) => {
-                let count = |end| text.iter().filter(|&&byte| byte == end).count();
-                format!("line {}: {cause}", count(b'\n').max(count(b'\r')) + 1)
-            }
-        });
-    }
-
-    /// Adds a move or a pass, or else warns of why it cannot be.
-    pub(super) fn play(
-        &mut self,
-        builder: &mut Builder,
-        place: Place,
-        point: Result<Option<Point>, String>,
-    ) {
-        let (number, was_lost) = (builder.depth() + 1, builder.is_lost());
-        let played = point
-            .inspect_err(|_| builder.lose())
-            .and_then(|point| builder.play(point).map_err(|error| error.to_string()));
-        if let (Err(cause), false) = (played, was_lost) {
-            self.warn(
-                place,
-                format_args!("{cause}, so move {number} and what follows it are left out"),
-            );
-        }
-    }
-
-    /// The board of a file that does not state one.
-    pub(super) fn size(&self) -> Size {
-        self.hints.size.unwrap_or_default()
-    }
-}
-
 pub fn read(bytes: &[u8], hints: Hints) -> Result<Reading, ReadError> {
-    let mut reading = Reading { hints, ..Reading::default() };
+    let mut reading = Reading::new(hints);
     let is_binary = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x0c\x1a".contains(byte);
     match Encoding::for_bom(bytes) {
         // Once the text is UTF-8, no other encoding applies.
@@ -114,9 +45,7 @@ pub fn read(bytes: &[u8], hints: Hints) -> Result<Reading, ReadError> {
         }
         None => read_text(bytes, &mut reading),
     }
-    if reading.untold > 0 {
-        reading.warnings.push(format!("and {} more warnings", reading.untold));
-    }
+    reading.finish();
     let holds_nothing = |record: &Record| record.nodes.len() == 1 && record.set_up.is_empty();
     match reading.warnings.first() {
         Some(warning) if reading.records.iter().all(holds_nothing) => {

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::reading::{Place, Reading};
+use super::findings::{Place, Reading};
 use super::{Builder, Note, Record, encoding};
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;

@@ -5,8 +5,8 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
+use super::findings::{Place, Reading};
 use super::notation::words;
-use super::reading::{Place, Reading};
 use super::{Builder, Record};
 use crate::position::board::Size;
 use crate::position::rules::Rule;

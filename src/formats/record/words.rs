@@ -2,8 +2,8 @@
 
 use ahash::AHashSet;
 
+use super::findings::{Place, Reading};
 use super::notation::{excerpt, move_list, words};
-use super::reading::{Place, Reading};
 use super::{Builder, Note};
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;

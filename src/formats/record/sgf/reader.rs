@@ -3,8 +3,8 @@
 use encoding_rs::Encoding;
 
 use super::tokens::{Token, Tokens, start};
+use crate::formats::record::findings::{Place, Reading};
 use crate::formats::record::notation::excerpt;
-use crate::formats::record::reading::{Place, Reading};
 use crate::formats::record::{Builder, encoding};
 use crate::position::board::{Colour, Point, Size};
 use crate::position::rules::Rule;
