@@ -1,10 +1,17 @@
 //! Reading text as people save it, and writing files so that a crash or a full disk loses nothing that was there.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 pub const MOST_BYTES: u64 = 512 << 20;
+/// A longer chain of symbolic links is taken to be a loop, as Linux does.
+const MOST_LINKS: usize = 40;
+/// How long Windows is given to let go of a file that is to be replaced.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
@@ -28,6 +35,30 @@ pub fn tidy_lines(text: &str) -> String {
     text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
+/// Where `path` leads through symbolic links, even if no file is there yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(folder_of(link).join(link.read_link().ok()?));
+    let links = std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS);
+    let end = links.last().expect("the path itself comes first");
+    let resolved = || Some(folder_of(&end).canonicalize().ok()?.join(end.file_name()?));
+    resolved().unwrap_or(end)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+/// Whether writing to one would change what the other holds. That is never so for a folder, a pipe
+/// or a device, and these are not opened.
+#[cfg(feature = "cli")]
+pub fn are_same(first: &Path, second: &Path) -> bool {
+    match [first, second].map(|path| path.metadata().ok().map(|found| found.is_file())) {
+        [Some(true), Some(true)] => same_file::is_same_file(first, second).unwrap_or(false),
+        [None, None] => resolve(first) == resolve(second),
+        _ => false,
+    }
+}
+
 /// Writes a temporary file beside `path`, and renames it once it is whole.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_with(path, |file| file.write_all(bytes))
@@ -38,21 +69,78 @@ pub fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    // A link stays a link, and a device or a pipe stays what it is.
-    let path = &path.canonicalize().unwrap_or(path.to_owned());
+    // A device or a pipe stays what it is, and a link stays a link.
     let old = path.metadata().ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return write(&mut File::options().write(true).open(path)?);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
+    let path = &resolve(path);
     // Opened as any new file is, where the default would make it private.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let create = |path: &Path| Temporary::open(path, |path| File::create_new(path));
+    let made = tempfile::Builder::new().disable_cleanup(true).make_in(folder_of(path), create)?;
+    let (temporary, mut file) = made.into_file();
     if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
+        file.set_permissions(old.permissions())?;
     }
-    write(file.as_file_mut())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    write(&mut file)?;
+    file.sync_all()?;
+    drop(file);
+    rename(&temporary.0, path)
+}
+
+/// Windows refuses while another program has `to` open without sharing it, as viewers and virus
+/// scanners do for a moment.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+    };
+    let started = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) && started.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            Err(error) if is_held(&error) => {
+                let cause = format!("it is read-only, or another program keeps it open: {error}");
+                return Err(io::Error::new(error.kind(), cause));
+            }
+            result => return result,
+        }
+    }
+}
+
+/// The path of each [`Temporary`] in this process.
+static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// A file that is removed when this is dropped, or when the process is interrupted.
+pub struct Temporary(PathBuf);
+
+impl Temporary {
+    pub fn open(
+        path: &Path,
+        open: impl FnOnce(&Path) -> io::Result<File>,
+    ) -> io::Result<(Self, File)> {
+        let mut paths = TEMPORARIES.lock();
+        let file = open(path)?;
+        paths.push(path.to_owned());
+        Ok((Self(path.to_owned()), file))
+    }
+
+    /// Removes them all, and lets no thread make another while `end` ends the process.
+    #[cfg(feature = "cli")]
+    pub fn remove_all_and(end: impl FnOnce()) {
+        let paths = TEMPORARIES.lock();
+        paths.iter().for_each(|path| drop(fs::remove_file(path)));
+        end();
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let mut paths = TEMPORARIES.lock();
+        fs::remove_file(&self.0).ok();
+        paths.retain(|path| *path != self.0);
+    }
 }

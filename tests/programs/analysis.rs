@@ -58,5 +58,5 @@ fn a_review_has_proofs_that_verify_and_keeps_names_as_text() {
     assert!(!fs::read_to_string(folder.join("page.html")).unwrap().contains("<b>"));
     assert!(run(folder, "show notes.sgf --svg").contains("&lt;/script&gt;&lt;b&gt;&amp;"));
     assert_eq!(run(folder, "convert notes.sgf --to moves").trim(), GAME);
-    assert_refused(folder, "review game.sgf --sgf game.sgf", "own file");
+    assert_refused(folder, "review game.sgf --sgf game.sgf", "are the same file");
 }

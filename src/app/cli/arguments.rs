@@ -6,11 +6,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::outputs;
 use crate::engine::{Evaluation, Options};
 use crate::eval::network::Network;
 use crate::games::any_game::AnyRule;
@@ -167,13 +168,14 @@ pub fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
-/// Parses the path of a file to write, so that a mistyped folder is found before the work and not after.
-pub fn output_file() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| match path.parent() {
+/// Parses the path of a file to write, so that a mistyped folder is found before the work and not
+/// after. `endings` are those of the formats that the command writes there.
+pub fn output_file(endings: &'static [&'static str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| match path.parent() {
         Some(folder) if folder != "" && matches!(folder.try_exists(), Ok(false)) => {
-            Err(format!("there is no folder {}", folder.display()))
+            bail!("there is no folder {}", folder.display())
         }
-        _ => Ok(path),
+        _ => outputs::check_name(&path, endings).map(|()| path),
     })
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::arguments::{output_file, print, write_out};
+use super::outputs;
 use super::position::PositionArguments;
 use crate::formats::record::{self, Format, Record};
 
@@ -18,7 +19,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<Format>,
     /// Write to OUT instead of standard output
-    #[arg(short, long, value_name = "OUT", value_parser = output_file())]
+    #[arg(short, long, value_name = "OUT", value_parser = output_file(&["sgf", "lib", "psq"]))]
     out: Option<PathBuf>,
     /// Print one JSON object, with the main line of each game
     #[arg(long)]
@@ -28,6 +29,10 @@ pub struct Arguments {
 pub fn run(Arguments { position, to, out, json }: &Arguments) -> Result<()> {
     let by_name = || clap::ValueEnum::from_str(out.as_ref()?.extension()?.to_str()?, true).ok();
     let format = to.or_else(by_name).unwrap_or(Format::Moves);
+    if let Some(out) = out {
+        outputs::check_name(out, format.ending().as_slice())
+            .context("the name of OUT and --to differ")?;
+    }
     ensure!(position.is_given(), "give a file, moves, or --black and --white");
     let needs_file = format == Format::Lib && (*json || io::stdout().is_terminal());
     ensure!(out.is_some() || !needs_file, "a library is binary: give -o OUT");

@@ -10,6 +10,7 @@ mod conditions;
 mod convert;
 mod matches;
 mod openings;
+mod outputs;
 mod play;
 mod player;
 mod position;
@@ -122,7 +123,7 @@ impl Logging {
 
 /// Runs `kagetsu`.
 pub fn main() -> ExitCode {
-    let Kagetsu { command, logging } = Kagetsu::parse();
+    let Kagetsu { command, logging } = outputs::parse();
     exit_code(logging.start().and_then(|()| run(command)))
 }
 
@@ -165,7 +166,7 @@ fn write_man_pages(folder: &Path) -> Result<()> {
 
 /// Runs `pbrain-kagetsu`.
 pub fn brain_main() -> ExitCode {
-    let Brain { player, evaluation, logging } = Brain::parse();
+    let Brain { player, evaluation, logging } = outputs::parse();
     // The engine survives a panic in a search, but Piskvork would read standard error as a move.
     std::panic::set_hook(Box::new(|panic| {
         log::error!("{panic}");

@@ -42,7 +42,7 @@ enum Command {
         #[arg(long, default_value_t = 20_000)]
         nodes: u64,
         /// Write to FILE instead of standard output
-        #[arg(long, value_name = "FILE", value_parser = output_file())]
+        #[arg(long, value_name = "FILE", value_parser = output_file(&[]))]
         out: Option<PathBuf>,
         #[command(flatten)]
         common: Common,

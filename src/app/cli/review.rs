@@ -1,6 +1,6 @@
 //! `kagetsu review`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::arguments::{
     EvaluationArguments, PoolArguments, output_file, print, progress_bar, write_out,
 };
+use super::outputs;
 use super::position::PositionArguments;
 use super::show::players;
 use super::wording::{board, caption};
@@ -29,10 +30,10 @@ pub struct Arguments {
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Write a page to step through the game on
-    #[arg(long, value_name = "OUT", value_parser = output_file())]
+    #[arg(long, value_name = "OUT", value_parser = output_file(&["html", "htm"]))]
     html: Option<PathBuf>,
     /// Write the game with remarks, and the better lines as variations
-    #[arg(long, value_name = "OUT", value_parser = output_file())]
+    #[arg(long, value_name = "OUT", value_parser = output_file(&["sgf"]))]
     sgf: Option<PathBuf>,
     /// Write the proof of each forced win to DIR/move-N.json, for `kagetsu verify`
     #[arg(long, value_name = "DIR")]
@@ -50,17 +51,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let record = arguments.position.record()?;
     let game = arguments.position.replay(&record)?;
     ensure!(!game.moves().is_empty(), "there are no moves to review");
-    for out in [&arguments.html, &arguments.sgf].into_iter().flatten() {
-        let is_source = |source: &Path| {
-            out.canonicalize()
-                .is_ok_and(|out| source.canonicalize().is_ok_and(|source| source == out))
-        };
-        ensure!(
-            !arguments.position.file().is_some_and(is_source),
-            "{}: the review would replace the game's own file",
-            out.display()
-        );
-    }
     let turn = arguments.time.or(arguments.nodes.is_none().then_some(USUAL_TIME));
     let limits = Limits { turn, nodes: arguments.nodes, ..Limits::default() };
     let settings = Settings { options: arguments.evaluation.options()?, limits };
@@ -88,10 +78,9 @@ fn write_files(review: &Review, record: &Record, arguments: &Arguments) -> Resul
     std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
     let wins = review.moves.iter().map(|reviewed| &reviewed.win).chain([&review.last_win]);
     for (win, number) in wins.zip(1..).filter_map(|(win, number)| Some((win.as_ref()?, number))) {
-        write_out(
-            Some(&folder.join(format!("move-{number}.json"))),
-            win.proof.to_json().as_bytes(),
-        )?;
+        let path = folder.join(format!("move-{number}.json"));
+        outputs::check_apart(&path, arguments.position.file())?;
+        write_out(Some(&path), win.proof.to_json().as_bytes())?;
     }
     Ok(())
 }

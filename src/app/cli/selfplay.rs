@@ -20,7 +20,7 @@ use crate::support::shard::Shard;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The file to add the games to. The same command resumes
-    #[arg(long, value_name = "FILE", value_parser = output_file())]
+    #[arg(long, value_name = "FILE", value_parser = output_file(&[]))]
     out: PathBuf,
     /// How many games this seed should have
     #[arg(long)]

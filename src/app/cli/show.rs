@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::arguments::{output_file, print, write_out};
+use super::arguments::{print, write_out};
 use super::coloured;
 use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, move_number, position_json};
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[command(flatten)]
     position: PositionArguments,
     /// Draw an SVG diagram, on standard output or in OUT.svg
-    #[arg(long, value_name = "OUT.svg", num_args = 0..=1, value_parser = output_file())]
+    #[arg(long, value_name = "OUT.svg", num_args = 0..=1)]
     svg: Option<Option<PathBuf>>,
     /// Print one JSON object
     #[arg(long)]

@@ -16,7 +16,7 @@ pub struct Arguments {
     #[arg(required = true)]
     games: Vec<PathBuf>,
     /// The network to write. Until it is done, FILE.checkpoint lets the same command resume
-    #[arg(long, value_name = "FILE", value_parser = output_file())]
+    #[arg(long, value_name = "FILE", value_parser = output_file(&[]))]
     out: PathBuf,
     /// Start from this network instead of from random weights
     #[arg(long, value_name = "FILE")]

@@ -22,6 +22,13 @@ pub enum Format {
     Lib,
 }
 
+impl Format {
+    /// That of its files' names.
+    pub fn ending(self) -> Option<&'static str> {
+        [None, Some("psq"), Some("sgf"), Some("lib")][self as usize]
+    }
+}
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WriteError {
     #[error("a .psq file holds one game, and there are {0}: choose one with --game")]

@@ -217,6 +217,7 @@ impl Session {
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
+        crate::app::cli::outputs::check_name(path, &["sgf"])?;
         ensure!(
             self.saved.as_deref() == Some(path) || !path.exists(),
             "it exists; give another name"

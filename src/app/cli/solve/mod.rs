@@ -44,7 +44,7 @@ pub struct Arguments {
     #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     hash: u32,
     /// Write the proof of a win: as SGF if FILE ends in .sgf, else for `kagetsu verify`
-    #[arg(long, value_name = "FILE", group = "task", value_parser = output_file())]
+    #[arg(long, value_name = "FILE", group = "task", value_parser = output_file(&["json", "sgf"]))]
     proof: Option<PathBuf>,
     /// List every winning first move
     #[arg(long, group = "task")]
