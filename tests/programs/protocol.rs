@@ -1,14 +1,47 @@
 //! Dialogues with `pbrain-kagetsu`.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+/// A running engine. Dropping it kills the process without warning.
+pub struct Dialogue {
+    brain: Child,
+    lines: Lines<BufReader<ChildStdout>>,
+}
+
+impl Dialogue {
+    pub fn start(folder: &Path, arguments: &[&str]) -> Self {
+        let mut command = Command::new(crate::BRAIN);
+        command.current_dir(folder).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut brain = command.spawn().unwrap();
+        Self { lines: BufReader::new(brain.stdout.take().unwrap()).lines(), brain }
+    }
+
+    /// Sends lines that are separated by `/`, and reads up to a line that starts with `last`.
+    pub fn ask(&mut self, script: &str, last: &str) -> Vec<String> {
+        writeln!(self.brain.stdin.as_ref().unwrap(), "{}", script.replace('/', "\n")).unwrap();
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(last)) {
+            lines.push(self.lines.next().unwrap_or_else(|| panic!("{lines:?}")).unwrap());
+        }
+        lines
+    }
+}
+
+impl Drop for Dialogue {
+    fn drop(&mut self) {
+        self.brain.kill().ok();
+        self.brain.wait().ok();
+    }
+}
 
 /// Sends a script whose lines are separated by `/`, and returns all that is printed.
-fn transcript(script: &str) -> Vec<String> {
+pub fn transcript(script: &str) -> Vec<String> {
     transcript_in(".".as_ref(), script)
 }
 
-fn transcript_in(folder: &std::path::Path, script: &str) -> Vec<String> {
+pub fn transcript_in(folder: &Path, script: &str) -> Vec<String> {
     let mut brain = Command::new(crate::BRAIN);
     brain.current_dir(folder);
     let mut brain =
@@ -21,12 +54,12 @@ fn transcript_in(folder: &std::path::Path, script: &str) -> Vec<String> {
     String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
 }
 
-fn replies(script: &str) -> Vec<String> {
+pub fn replies(script: &str) -> Vec<String> {
     transcript(script).into_iter().filter(|line| !line.starts_with("MESSAGE ")).collect()
 }
 
 /// The first word of each reply, with `move` for a move.
-fn kinds(script: &str) -> String {
+pub fn kinds(script: &str) -> String {
     let kind = |line: &String| match line.split(' ').next().unwrap() {
         word if word.contains(',') => "move".to_owned(),
         word => word.to_owned(),
@@ -35,7 +68,7 @@ fn kinds(script: &str) -> String {
 }
 
 /// The mover has four along the top edge, from 1,0 to 4,0, with 0,0 blocked.
-const FOUR: &str = "1,0,1/0,0,2/2,0,1/0,2,2/3,0,1/2,4,2/4,0,1/6,4,2";
+pub const FOUR: &str = "1,0,1/0,0,2/2,0,1/0,2,2/3,0,1/2,4,2/4,0,1/6,4,2";
 
 #[test]
 fn it_wins_on_a_rectangle_and_again_after_a_takeback() {
@@ -92,16 +125,15 @@ fn yixin_board_gets_fouls_and_letters_as_it_shows_them() {
     assert_eq!(replies(&script), ["OK", "FORBID 0205.", "FORBID ."]);
     let lines =
         transcript(&format!("yxshowinfo/start 15/board/{FOUR}/done/yxquerydatabaseall/1,0/done"));
-    assert!(lines[3].ends_with("line a10") && lines[4..] == ["5,0"], "{lines:?}");
+    assert!(lines[3].ends_with("line a10") && lines[5..] == ["5,0"], "{lines:?}");
 }
 
 #[test]
 fn several_best_lines_end_in_one_move() {
     let lines = transcript("START 15/INFO max_depth 4/YXBOARD/7,7,2/DONE/YXNBEST 3");
-    assert_eq!(
-        lines.iter().map(|line| line.starts_with("MESSAGE")).collect::<Vec<_>>(),
-        [false, true, true, true, false]
-    );
+    let count = |start| lines.iter().filter(|line| line.starts_with(start)).count();
+    assert_eq!([count("MESSAGE depth"), count("MESSAGE Depth"), lines.len()], [3, 3, 8]);
+    assert!(lines[7].starts_with(|letter: char| letter.is_ascii_digit()));
 }
 
 #[test]
@@ -133,7 +165,6 @@ fn swap2_takes_the_better_side() {
 
 #[test]
 fn pondering_prints_nothing_and_yields_to_the_next_command() {
-    use std::io::{BufRead, BufReader};
     let mut brain =
         Command::new(crate::BRAIN).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = brain.stdin.take().unwrap();

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::competitor::Fault;
-use crate::app::protocol::{LineError, read_line};
+use crate::app::protocol::{LineTooLong, read_line};
 
 /// Output with no line of text in this many bytes is a flood.
 const LONGEST_WAIT_FOR_A_LINE: u64 = 1 << 20;
@@ -17,7 +17,7 @@ const FAREWELL: Duration = Duration::from_millis(200);
 pub struct Process {
     child: Child,
     input: Sender<String>,
-    output: Receiver<Result<String, LineError>>,
+    output: Receiver<Result<String, LineTooLong>>,
     _leash: leash::Leash,
 }
 
@@ -40,7 +40,7 @@ impl Process {
         thread::Builder::new().spawn(move || {
             let mut stdout = BufReader::new(stdout).take(LONGEST_WAIT_FOR_A_LINE);
             while let Some(line) =
-                read_line(&mut stdout).or((stdout.limit() == 0).then_some(Err(LineError::TooLong)))
+                read_line(&mut stdout).or((stdout.limit() == 0).then_some(Err(LineTooLong)))
                 && lines.send(line).is_ok()
             {
                 stdout.set_limit(LONGEST_WAIT_FOR_A_LINE);

@@ -2,7 +2,7 @@
 
 use ahash::AHashSet;
 
-use super::command::{Block, Coordinates, Refusal};
+use super::command::{BlockChange, Coordinates, Refusal};
 use super::host_board::HostBoard;
 use crate::position::board::Colour;
 use crate::search::Exclusions;
@@ -19,19 +19,19 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn change(&mut self, block: Block) -> Result<(), Refusal> {
-        match block {
-            Block::Points(points, is_added) => {
+    pub fn change(&mut self, change: BlockChange) -> Result<(), Refusal> {
+        match change {
+            BlockChange::Points(points, is_added) => {
                 return points
                     .into_iter()
                     .try_for_each(|point| set(&mut self.points, point, is_added));
             }
-            Block::Path(path, is_added) => return set(&mut self.paths, path, is_added),
-            Block::Ban(colour, point, is_added) => {
+            BlockChange::Path(path, is_added) => return set(&mut self.paths, path, is_added),
+            BlockChange::Ban(colour, point, is_added) => {
                 return set(&mut self.bans, (colour, point), is_added);
             }
-            Block::NoPoints => self.points.clear(),
-            Block::NoPaths => self.paths.clear(),
+            BlockChange::NoPoints => self.points.clear(),
+            BlockChange::NoPaths => self.paths.clear(),
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::lines::LineError;
+use super::lines::LineTooLong;
 use crate::games::procedure::{Action, Procedure, ProcedureError, StepError};
 use crate::games::tricolour::{self, Breach, ColouredRule};
 use crate::position::board::{Colour, Size, SizeError};
@@ -10,6 +10,9 @@ use crate::position::game::MoveError;
 
 /// Two numbers as the host wrote them.
 pub type Coordinates = (i64, i64);
+
+/// A turn without a stone, as Rapfi writes it.
+pub const PASS: Coordinates = (-1, -1);
 
 /// Whose a stone of `BOARD` is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +23,10 @@ pub enum Owner {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum HostCommand {
     Start(Size),
+    /// `START` with a width and a height, which only the original Yixin-Board sends.
+    StartWithSides(Size),
     Restart,
     Begin,
     Turn(Coordinates),
@@ -52,7 +57,7 @@ pub enum Command {
         stones: usize,
         score: i32,
     },
-    Block(Block),
+    Block(BlockChange),
     Swap2Step(usize),
     SoosorvStep {
         step: usize,
@@ -65,9 +70,23 @@ pub enum Command {
     Ignored,
 }
 
+impl HostCommand {
+    /// Whether its answer is a move line.
+    pub fn asks_for_move(&self) -> bool {
+        matches!(
+            self,
+            Self::Begin
+                | Self::Turn(_)
+                | Self::Board { think: true, .. }
+                | Self::BestLines(_)
+                | Self::Balance { .. }
+        )
+    }
+}
+
 /// A change to the moves that are ruled out. The flag is false where they are let in again.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Block {
+pub enum BlockChange {
     Points(Vec<Coordinates>, bool),
     Path(Vec<Coordinates>, bool),
     Ban(Colour, Coordinates, bool),
@@ -81,7 +100,7 @@ pub enum Refusal {
     #[error("UNKNOWN command {0}")]
     Unknown(String),
     #[error("ERROR {0}")]
-    Line(#[from] LineError),
+    Line(#[from] LineTooLong),
     #[error("ERROR {0}")]
     Size(#[from] SizeError),
     #[error("ERROR {0}")]

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::host::Host;
 use super::host_board::HostBoard;
+use super::settings::HostSettings;
 use crate::eval::Score;
 use crate::formats::record::notation::names;
 use crate::position::board::{Bitboard, Point};
@@ -17,16 +19,18 @@ const MOST_MOVES: usize = 16;
 /// While the search goes on, the log gets no more lines than this for an iteration.
 const MOST_LOGGED: usize = 5;
 
-pub struct Display<'a> {
-    table: &'a HostBoard,
+pub struct SearchDisplay<'a> {
+    board: &'a HostBoard,
+    host: Host,
     detail: i64,
     started: Instant,
     marked_lost: Bitboard,
 }
 
-impl<'a> Display<'a> {
-    pub fn new(table: &'a HostBoard, detail: i64) -> Self {
-        Self { table, detail, started: Instant::now(), marked_lost: Bitboard::EMPTY }
+impl<'a> SearchDisplay<'a> {
+    pub fn new(board: &'a HostBoard, settings: &HostSettings) -> Self {
+        let HostSettings { host, detail, .. } = *settings;
+        Self { board, host, detail, started: Instant::now(), marked_lost: Bitboard::EMPTY }
     }
 
     pub fn progress(&mut self, progress: Progress) -> Vec<String> {
@@ -54,7 +58,7 @@ impl<'a> Display<'a> {
                 format!("INFO DEPTH {depth}"),
                 format!("INFO EVAL {}", line.score),
                 format!("INFO WINRATE {:.4}", line.score.win_rate()),
-                format!("INFO BESTLINE {}", self.table.name(start_of(line))),
+                format!("INFO BESTLINE {}", self.board.name(start_of(line))),
                 "INFO PV DONE".to_owned(),
             ]);
         }
@@ -70,11 +74,32 @@ impl<'a> Display<'a> {
             let (score, ms, moves) = (line.score, time.as_millis(), names(start_of(line)));
             format!("MESSAGE depth {depth} score {score} nodes {nodes} ms {ms} line {moves}")
         }));
+        if !self.host.is_yixin_board() {
+            // Clients take the last such line for the result, so the best comes last.
+            let ranks = (0..lines.len().min(logged)).rev();
+            report.extend(ranks.map(|rank| self.in_yixin_form(analysis, rank)));
+        }
         report
     }
 
+    /// A line as Yixin and Rapfi print it, which is all that clients such as pygomo can parse.
+    /// Its points are numbers, because those clients count the rows of `h8` from the top. The
+    /// capital letter keeps it from programs that look for `MESSAGE depth`.
+    fn in_yixin_form(&self, analysis: &Analysis, rank: usize) -> String {
+        let Analysis { depth, nodes, time, lines } = analysis;
+        let (line, ms) = (&lines[rank], time.as_millis());
+        let rank = if lines.len() > 1 { format!(" multipv {}", rank + 1) } else { String::new() };
+        format!(
+            "MESSAGE Depth {depth}-{}{rank} ev {} n {nodes} n/ms {} tm {ms} pv {}",
+            line.moves.len().max(*depth as usize),
+            line.score,
+            u128::from(*nodes) / ms.max(1),
+            self.board.name(start_of(line)),
+        )
+    }
+
     fn mark(&self, kind: &str, point: Point) -> Vec<String> {
-        let line = || format!("MESSAGE REALTIME {kind} {}", self.table.name(&[point]));
+        let line = || format!("MESSAGE REALTIME {kind} {}", self.board.name(&[point]));
         (self.detail & REALTIME != 0).then(line).into_iter().collect()
     }
 }

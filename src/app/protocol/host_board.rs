@@ -1,6 +1,6 @@
 //! The position as the host has laid it out.
 
-use super::command::{Coordinates, Owner, Refusal};
+use super::command::{Coordinates, Owner, PASS, Refusal};
 use crate::games::procedure::Action;
 use crate::position::board::{Board, Cell, Colour, Point, Size};
 use crate::position::game::Game;
@@ -41,27 +41,27 @@ impl HostBoard {
         Self { board: game.board().clone(), side: game.side_to_move(), ..*self }
     }
 
-    /// A table with just these moves, Black's first.
+    /// A board with just these moves, Black's first.
     pub fn with_moves(&self, moves: &[Coordinates]) -> Result<Self, Refusal> {
-        let mut table = self.emptied();
+        let mut laid = self.emptied();
         for &coordinates in moves {
-            table.play(table.vacant(coordinates)?);
+            laid.play_at(coordinates)?;
         }
-        Ok(table)
+        Ok(laid)
     }
 
-    /// A table with just these stones.
+    /// A board with just these stones.
     pub fn with_stones(&self, stones: &[(Coordinates, Owner)]) -> Result<Self, Refusal> {
-        let mut table = Self { side: mover(stones), ..self.emptied() };
-        for &(coordinates, owner) in stones {
+        let mut laid = Self { side: mover(stones), ..self.emptied() };
+        for &(coordinates, owner) in stones.iter().filter(|stone| stone.0 != PASS) {
             let cell = match owner {
-                Owner::Mover => table.side.into(),
-                Owner::Opponent => (!table.side).into(),
+                Owner::Mover => laid.side.into(),
+                Owner::Opponent => (!laid.side).into(),
                 Owner::Nobody => Cell::Neutral,
             };
-            table.board.set(table.vacant(coordinates)?, cell);
+            laid.board.set(laid.vacant(coordinates)?, cell);
         }
-        Ok(table)
+        Ok(laid)
     }
 
     pub fn play(&mut self, point: Point) {
@@ -69,7 +69,19 @@ impl HostBoard {
         self.side = !self.side;
     }
 
+    /// Plays a stone or a pass.
+    pub fn play_at(&mut self, coordinates: Coordinates) -> Result<(), Refusal> {
+        match coordinates {
+            PASS => self.side = !self.side,
+            _ => self.play(self.vacant(coordinates)?),
+        }
+        Ok(())
+    }
+
     pub fn take_back(&mut self, coordinates: Coordinates) -> Result<(), Refusal> {
+        if coordinates == PASS {
+            return self.play_at(PASS);
+        }
         let point = self.point(coordinates)?;
         self.side = match self.board.cell(point) {
             Cell::Empty => return Err(Refusal::Point(coordinates, "empty")),
@@ -110,6 +122,7 @@ impl HostBoard {
 }
 
 /// The colour of the side to move. Counts decide where they can, since order is not promised.
+/// A pass counts as a stone.
 fn mover(stones: &[(Coordinates, Owner)]) -> Colour {
     let count = |wanted| stones.iter().filter(|&&(_, owner)| owner == wanted).count();
     let alternates =

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
 use std::time::{Duration, Instant};
 
-use super::command::{Command, Refusal};
+use super::command::{HostCommand, Refusal};
 use super::parse::read_command;
 use crate::support::stop::Stop;
 
@@ -14,7 +14,7 @@ const BACKLOG: usize = 1024;
 const GRACE: Duration = Duration::from_secs(600);
 
 pub struct Request {
-    pub command: Result<Command, Refusal>,
+    pub command: Result<HostCommand, Refusal>,
     pub received: Instant,
     /// Raised by a later command that stops searches. It belongs to this request from the start,
     /// so a stop can neither be lost nor hit a later search.
@@ -34,13 +34,13 @@ fn forward(mut input: impl BufRead, sender: SyncSender<Request>) {
     let mut is_yixin = false;
     while let Some(command) = read_command(&mut input) {
         std::mem::take(&mut superseded).raise();
-        is_yixin |= command == Ok(Command::YixinGreeting);
+        is_yixin |= command == Ok(HostCommand::YixinGreeting);
         let stops = match &command {
-            Ok(Command::Stop | Command::End) => true,
+            Ok(HostCommand::Stop | HostCommand::End) => true,
             // Piskvork's "move now".
-            Ok(Command::Info(key, 0)) => key == "timeout_turn",
+            Ok(HostCommand::Info(key, 0)) => key == "timeout_turn",
             // Yixin-Board begins a new game without stopping the old search.
-            Ok(Command::Start(_)) => is_yixin,
+            Ok(HostCommand::Start(_) | HostCommand::StartWithSides(_)) => is_yixin,
             _ => false,
         };
         if stops {

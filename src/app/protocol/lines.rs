@@ -5,14 +5,12 @@ use std::io::{BufRead, ErrorKind};
 const MAX_LINE: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum LineError {
-    #[error("the line is longer than 64 KiB")]
-    TooLong,
-}
+#[error("the line is longer than 64 KiB")]
+pub struct LineTooLong;
 
 /// The next line that is not blank, trimmed, or `None` at the end. CR and LF both end a line, and
 /// bytes that are not UTF-8 are replaced. A line that is too long is skipped without being stored.
-pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, LineError>> {
+pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, LineTooLong>> {
     let (mut line, mut length) = (Vec::new(), 0_usize);
     loop {
         let buffer = match input.fill_buf() {
@@ -30,7 +28,7 @@ pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, LineError>> 
             continue;
         }
         if length > MAX_LINE {
-            return Some(Err(LineError::TooLong));
+            return Some(Err(LineTooLong));
         }
         match String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim() {
             "" if is_closed => return None,
@@ -56,14 +54,7 @@ mod tests {
         let ok = |text: &str| Ok(text.to_owned());
         assert_eq!(
             lines,
-            [
-                ok("a"),
-                ok("b"),
-                ok("c"),
-                Err(LineError::TooLong),
-                ok(&"y".repeat(MAX_LINE)),
-                ok("last")
-            ]
+            [ok("a"), ok("b"), ok("c"), Err(LineTooLong), ok(&"y".repeat(MAX_LINE)), ok("last")]
         );
     }
 }

@@ -7,6 +7,7 @@ mod blocks;
 mod command;
 mod display;
 mod dump;
+mod host;
 mod host_board;
 mod input;
 mod lines;
@@ -18,8 +19,8 @@ mod settings;
 use std::io::{self, BufRead, Write};
 use std::time::Instant;
 
-use command::Command;
-pub use lines::{LineError, read_line};
+use command::HostCommand;
+pub use lines::{LineTooLong, read_line};
 
 use crate::study::player::Player;
 use crate::support::stop::Stop;
@@ -30,20 +31,20 @@ pub fn serve(
     output: impl Write,
     player: Player,
 ) -> io::Result<()> {
-    session::Session::new(output, player).run(input::spawn_reader(input)?)
+    session::HostSession::new(output, player).run(input::spawn_reader(input)?)
 }
 
 /// As [`serve`], for fuzzing: every search is stopped at once, and no command may touch a file or
 /// ask for memory.
 pub fn rehearse(mut input: &[u8], output: impl Write, player: Player) {
-    let is_harmless = |command: &Result<Command, _>| match command {
-        Ok(Command::DumpHash(_) | Command::LoadHash(_)) => false,
-        Ok(Command::Info(key, _)) => key != "hash_size",
+    let is_harmless = |command: &Result<HostCommand, _>| match command {
+        Ok(HostCommand::DumpHash(_) | HostCommand::LoadHash(_)) => false,
+        Ok(HostCommand::Info(key, _)) => key != "hash_size",
         _ => true,
     };
     let stop = Stop::default();
     stop.raise();
-    let commands = std::iter::once(Ok(Command::Info("hash_size".to_owned(), 1)))
+    let commands = std::iter::once(Ok(HostCommand::Info("hash_size".to_owned(), 1)))
         .chain(std::iter::from_fn(|| parse::read_command(&mut input)).filter(is_harmless));
     let requests = commands.map(|command| input::Request {
         command,
@@ -51,5 +52,5 @@ pub fn rehearse(mut input: &[u8], output: impl Write, player: Player) {
         stop: stop.clone(),
         superseded: stop.clone(),
     });
-    session::Session::new(output, player).run(requests).ok();
+    session::HostSession::new(output, player).run(requests).ok();
 }

@@ -4,8 +4,9 @@
 use std::io::Write;
 
 use super::command::{Coordinates, Refusal};
+use super::host::Host;
 use super::host_board::HostBoard;
-use super::session::{Reply, Session};
+use super::session::{HostSession, Reply};
 use crate::games::procedure::{Action, Procedure, ProcedureGame};
 use crate::games::tricolour::{ColouredGame, ColouredRule};
 use crate::position::board::{Colour, Point};
@@ -28,7 +29,7 @@ impl OpeningRequest {
     }
 }
 
-impl<W: Write> Session<W> {
+impl<W: Write> HostSession<W> {
     /// Hosts differ over zones and symmetry, so theirs are not checked.
     fn procedure_game(
         &self,
@@ -118,8 +119,8 @@ impl<W: Write> Session<W> {
             board.game(self.settings.rule()?),
         );
         let turn = self.take_turn(&mut procedure_game, stones, score)?;
-        // The original reads one move from a line, and the fork, which asks for more detail, two.
-        let on_each_line = if self.settings.detail == 1 { 1 } else { 2 };
+        // The original reads one move from a line, and the fork two.
+        let on_each_line = if self.settings.host == Host::YixinOriginal { 1 } else { 2 };
         let lines: Vec<String> =
             turn.stones().chunks(on_each_line).map(|stones| board.name(stones)).collect();
         turn.reply(lines)

@@ -3,97 +3,103 @@
 use std::io::BufRead;
 use std::path::PathBuf;
 
-use super::command::{Block, Command, Coordinates, Owner, Refusal};
+use super::command::{BlockChange, Coordinates, HostCommand, Owner, Refusal};
 use super::lines::read_line;
 use crate::games::procedure::{Action, Procedure};
 use crate::games::tricolour::ColouredRule;
 use crate::position::board::{Colour, Size, SizeError};
 
 /// The next whole command, with the lines of its list; `None` at the end of the input.
-pub fn read_command(input: &mut impl BufRead) -> Option<Result<Command, Refusal>> {
+pub fn read_command(input: &mut impl BufRead) -> Option<Result<HostCommand, Refusal>> {
     Some(read_line(input)?.map_err(Refusal::from).and_then(|line| {
         log::debug!("< {line}");
         parse(&line, input)
     }))
 }
 
-fn parse(line: &str, input: &mut impl BufRead) -> Result<Command, Refusal> {
+fn parse(line: &str, input: &mut impl BufRead) -> Result<HostCommand, Refusal> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let word = word.to_ascii_lowercase();
     Ok(match word.as_str() {
-        "start" | "rectstart" => Command::Start(size(rest)?),
-        "restart" => Command::Restart,
-        "begin" => Command::Begin,
-        "turn" => Command::Turn(coordinates(rest)?),
-        "play" => Command::Play(coordinates(rest)?),
-        "takeback" => Command::Takeback(coordinates(rest)?),
-        "board" | "yxboard" => list(input, stone)?
-            .map_or(Command::End, |stones| Command::Board { stones, think: word == "board" }),
+        "start" if numbers::<2>(rest).is_some() => HostCommand::StartWithSides(size(rest)?),
+        "start" | "rectstart" => HostCommand::Start(size(rest)?),
+        "restart" => HostCommand::Restart,
+        "begin" => HostCommand::Begin,
+        "turn" => HostCommand::Turn(coordinates(rest)?),
+        "play" => HostCommand::Play(coordinates(rest)?),
+        "takeback" => HostCommand::Takeback(coordinates(rest)?),
+        "board" | "yxboard" => list(input, stone)?.map_or(HostCommand::End, |stones| {
+            HostCommand::Board { stones, think: word == "board" }
+        }),
         "swapboard" | "swap2board" => {
             let procedure = if word == "swapboard" { Procedure::SWAP } else { Procedure::SWAP2 };
             list(input, coordinates)?
-                .map_or(Command::End, |moves| Command::SwapBoard(procedure, moves))
+                .map_or(HostCommand::End, |moves| HostCommand::SwapBoard(procedure, moves))
         }
         "steps" => match (list(input, action)?, ColouredRule::named(rest)) {
-            (Some(actions), Some(rule)) => Command::ColouredSteps(rule, actions),
-            (Some(actions), None) => Command::Steps(rest.parse()?, actions),
-            (None, _) => Command::End,
+            (Some(actions), Some(rule)) => HostCommand::ColouredSteps(rule, actions),
+            (Some(actions), None) => HostCommand::Steps(rest.parse()?, actions),
+            (None, _) => HostCommand::End,
         },
-        "info" => info(rest).unwrap_or(Command::Ignored),
-        "about" => Command::About,
-        "yxstop" | "stop" => Command::Stop,
-        "end" => Command::End,
+        "info" => info(rest).unwrap_or(HostCommand::Ignored),
+        "about" => HostCommand::About,
+        "yxstop" | "stop" => HostCommand::Stop,
+        "end" => HostCommand::End,
         _ => return parse_yixin(&word, rest, input),
     })
 }
 
-fn parse_yixin(word: &str, rest: &str, input: &mut impl BufRead) -> Result<Command, Refusal> {
-    let mut with_points = |command: &dyn Fn(Vec<Coordinates>) -> Result<Command, Refusal>| {
-        list(input, coordinates)?.map_or(Ok(Command::End), command)
+fn parse_yixin(word: &str, rest: &str, input: &mut impl BufRead) -> Result<HostCommand, Refusal> {
+    let mut with_points = |command: &dyn Fn(Vec<Coordinates>) -> Result<HostCommand, Refusal>| {
+        list(input, coordinates)?.map_or(Ok(HostCommand::End), command)
     };
     let number = || numbers(rest).map(|[number]| number).ok_or(Refusal::Expected("a number"));
     let (is_added, step) =
         (!word.ends_with("undo"), word.bytes().last().map_or(0, |digit| usize::from(digit % 16)));
     Ok(match word {
-        "yxshowinfo" => Command::YixinGreeting,
-        "yxshowforbid" => Command::ShowFouls,
-        "yxhashclear" => Command::ClearHash,
-        "yxshowhashusage" => Command::ShowHashUsage,
-        "yxhashdump" => path(input)?.map_or(Command::End, Command::DumpHash),
-        "yxhashload" => path(input)?.map_or(Command::End, Command::LoadHash),
+        "yxshowinfo" => HostCommand::YixinGreeting,
+        "yxshowforbid" => HostCommand::ShowFouls,
+        "yxhashclear" => HostCommand::ClearHash,
+        "yxshowhashusage" => HostCommand::ShowHashUsage,
+        "yxhashdump" => path(input)?.map_or(HostCommand::End, HostCommand::DumpHash),
+        "yxhashload" => path(input)?.map_or(HostCommand::End, HostCommand::LoadHash),
         "yxnbest" => {
-            Command::BestLines(number()?.try_into().map_err(|_| Refusal::Expected("a count"))?)
+            HostCommand::BestLines(number()?.try_into().map_err(|_| Refusal::Expected("a count"))?)
         }
-        "yxsearchdefend" => Command::BestLines(usize::MAX),
-        "yxbalanceone" | "yxbalancetwo" => Command::Balance {
+        "yxsearchdefend" => HostCommand::BestLines(usize::MAX),
+        "yxbalanceone" | "yxbalancetwo" => HostCommand::Balance {
             stones: if word == "yxbalanceone" { 1 } else { 2 },
             score: if rest.is_empty() { 0 } else { number()?.clamp(-4000, 4000) as i32 },
         },
         "yxblock" | "yxblockundo" => {
-            with_points(&|points| Ok(Command::Block(Block::Points(points, is_added))))?
+            with_points(&|points| Ok(HostCommand::Block(BlockChange::Points(points, is_added))))?
         }
         "yxblockpath" | "yxblockpathundo" => {
-            with_points(&|path| Ok(Command::Block(Block::Path(path, is_added))))?
+            with_points(&|path| Ok(HostCommand::Block(BlockChange::Path(path, is_added))))?
         }
-        "yxblockreset" => Command::Block(Block::NoPoints),
-        "yxblockpathreset" => Command::Block(Block::NoPaths),
-        "yxforbid" => Command::Block(
+        "yxblockreset" => HostCommand::Block(BlockChange::NoPoints),
+        "yxblockpathreset" => HostCommand::Block(BlockChange::NoPaths),
+        "yxforbid" => HostCommand::Block(
             ban(rest).ok_or(Refusal::Expected("add or del, a row, a column, and 0 or 1"))?,
         ),
-        "yxswap2step1" | "yxswap2step2" | "yxswap2step3" => Command::Swap2Step(step),
-        "yxsoosorvstep1" => Command::SoosorvStep { step, offers: 0, points: Vec::new() },
+        "yxswap2step1" | "yxswap2step2" | "yxswap2step3" => HostCommand::Swap2Step(step),
+        "yxsoosorvstep1" => HostCommand::SoosorvStep { step, offers: 0, points: Vec::new() },
         "yxsoosorvstep2" | "yxsoosorvstep3" | "yxsoosorvstep4" | "yxsoosorvstep5"
         | "yxsoosorvstep6" => {
             let offers = number().ok().and_then(|number| number.try_into().ok()).unwrap_or(0);
-            with_points(&|points| Ok(Command::SoosorvStep { step, offers, points }))?
+            with_points(&|points| Ok(HostCommand::SoosorvStep { step, offers, points }))?
         }
-        "yxdraw" | "yxresign" | "yxprintfeature" => Command::Ignored,
+        "yxdraw" | "yxresign" | "yxprintfeature" => HostCommand::Ignored,
         _ => return parse_database(word, rest, input),
     })
 }
 
 /// There is no database, but its commands must be read to their ends.
-fn parse_database(word: &str, rest: &str, input: &mut impl BufRead) -> Result<Command, Refusal> {
+fn parse_database(
+    word: &str,
+    rest: &str,
+    input: &mut impl BufRead,
+) -> Result<HostCommand, Refusal> {
     let is_whole = match word {
         "yxquerydatabaseall"
         | "yxquerydatabaseallt"
@@ -120,10 +126,12 @@ fn parse_database(word: &str, rest: &str, input: &mut impl BufRead) -> Result<Co
         }
     };
     Ok(match word {
-        _ if !is_whole => Command::End,
+        _ if !is_whole => HostCommand::End,
         // Yixin-Board sends these after every move, unasked.
-        "yxquerydatabaseall" | "yxquerydatabaseallt" | "yxquerydatabasetext" => Command::Ignored,
-        _ => Command::Database,
+        "yxquerydatabaseall" | "yxquerydatabaseallt" | "yxquerydatabasetext" => {
+            HostCommand::Ignored
+        }
+        _ => HostCommand::Database,
     })
 }
 
@@ -154,11 +162,11 @@ fn path(input: &mut impl BufRead) -> Result<Option<PathBuf>, Refusal> {
     }
 }
 
-fn ban(text: &str) -> Option<Block> {
+fn ban(text: &str) -> Option<BlockChange> {
     let (verb, rest) = text.trim().split_once(' ')?;
     let ([row, column, side], is_added) = (numbers(rest)?, verb.eq_ignore_ascii_case("add"));
     let colour = *Colour::BOTH.get(usize::try_from(side).ok()?)?;
-    (is_added || verb.eq_ignore_ascii_case("del")).then_some(Block::Ban(
+    (is_added || verb.eq_ignore_ascii_case("del")).then_some(BlockChange::Ban(
         colour,
         (row, column),
         is_added,
@@ -221,9 +229,9 @@ fn stone(text: &str) -> Result<(Coordinates, Owner), Refusal> {
     }
 }
 
-fn info(text: &str) -> Option<Command> {
+fn info(text: &str) -> Option<HostCommand> {
     let (key, value) = text.trim().split_once(char::is_whitespace)?;
     // Through a float, so that a number beyond 64 bits saturates.
     let value = value.trim().parse::<f64>().ok().filter(|value| value.is_finite())?;
-    Some(Command::Info(key.to_ascii_lowercase(), value as i64))
+    Some(HostCommand::Info(key.to_ascii_lowercase(), value as i64))
 }

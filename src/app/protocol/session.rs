@@ -4,12 +4,13 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use super::blocks::Blocks;
-use super::command::{Command, Coordinates, Owner, Refusal};
-use super::display::Display;
+use super::command::{Coordinates, HostCommand, Owner, PASS, Refusal};
+use super::display::SearchDisplay;
 use super::dump::{self, DumpError};
+use super::host::Host;
 use super::host_board::HostBoard;
 use super::input::Request;
-use super::settings::Settings;
+use super::settings::HostSettings;
 use crate::engine::Options;
 use crate::formats::record::notation::one_line;
 use crate::position::board::Size;
@@ -27,9 +28,9 @@ const ABOUT: &str = concat!(
 /// The lines to send.
 pub type Reply = Result<Vec<String>, Refusal>;
 
-pub struct Session<W> {
+pub struct HostSession<W> {
     output: W,
-    pub(super) settings: Settings,
+    pub(super) settings: HostSettings,
     pub(super) player: Player,
     board: Option<HostBoard>,
     blocks: Blocks,
@@ -40,15 +41,15 @@ pub struct Session<W> {
     stop: Stop,
     /// Whether the last stone on the board is the engine's answer.
     has_moved: bool,
-    /// Only qpiskvork sends `ABOUT` after `START`. To it, a continuous game means self-play.
-    is_qpiskvork: bool,
+    /// Whether the host has said `yxstop` since then, which also ends the pondering.
+    is_told_to_rest: bool,
 }
 
-impl<W: Write> Session<W> {
+impl<W: Write> HostSession<W> {
     pub fn new(output: W, player: Player) -> Self {
         Self {
             output,
-            settings: Settings::default(),
+            settings: HostSettings::default(),
             player,
             board: None,
             blocks: Blocks::default(),
@@ -56,100 +57,123 @@ impl<W: Write> Session<W> {
             started: Instant::now(),
             stop: Stop::default(),
             has_moved: false,
-            is_qpiskvork: false,
+            is_told_to_rest: false,
         }
     }
 
     pub fn run(mut self, requests: impl IntoIterator<Item = Request>) -> io::Result<()> {
         let mut last_search_ended = Instant::now();
         for Request { command, received, stop, superseded } in requests {
-            if command == Ok(Command::End) {
+            if command == Ok(HostCommand::End) {
                 break;
             }
             // A piped command's time does not run while it waits for earlier ones.
             (self.started, self.stop) = (received.max(last_search_ended), stop);
-            let reply = command.and_then(|command| self.execute(command));
-            for line in reply.unwrap_or_else(|refusal| vec![refusal.to_string()]) {
+            for line in self.answer(command) {
                 send(&mut self.output, line)?;
                 last_search_ended = Instant::now();
             }
-            if self.settings.pondering && self.has_moved && !superseded.is_raised() {
+            let may_ponder = self.settings.pondering && self.has_moved && !self.is_told_to_rest;
+            if may_ponder && !superseded.is_raised() {
                 self.ponder(superseded).ok();
             }
         }
         Ok(())
     }
 
-    fn execute(&mut self, command: Command) -> Reply {
+    fn answer(&mut self, command: Result<HostCommand, Refusal>) -> Vec<String> {
+        // Yixin-Board thinks on until a move line comes, and takes one off the board for the end
+        // of the game.
+        let awaits_move = self.settings.host.speaks_yixin()
+            && command.as_ref().is_ok_and(HostCommand::asks_for_move);
+        command.and_then(|command| self.execute(command)).unwrap_or_else(|refusal| {
+            let no_move = awaits_move.then(|| format!("{},{}", PASS.0, PASS.1));
+            [refusal.to_string()].into_iter().chain(no_move).collect()
+        })
+    }
+
+    fn execute(&mut self, command: HostCommand) -> Reply {
         let line = |text: &str| Ok(vec![text.to_owned()]);
         match command {
-            Command::Start(size) => self.start(HostBoard::new(size, self.settings.is_yixin)),
-            Command::Restart => self.start(self.board()?.emptied()),
-            Command::Begin => self.think(self.board()?, 1),
-            Command::BestLines(lines) => self.think(self.board()?, lines),
-            Command::Turn(coordinates) => self.think(self.after(coordinates)?, 1),
-            Command::Play(coordinates) => {
-                let (board, point) = (self.after(coordinates)?, self.board()?.vacant(coordinates)?);
-                let name = board.name(&[point]);
-                self.set_board(board);
-                line(&name)
+            HostCommand::Start(size) => {
+                self.start(HostBoard::new(size, self.settings.host.speaks_yixin()))
             }
-            Command::Takeback(coordinates) => {
+            HostCommand::StartWithSides(size) => {
+                if self.settings.host == Host::YixinScript {
+                    self.settings.host = Host::YixinOriginal;
+                }
+                self.execute(HostCommand::Start(size))
+            }
+            HostCommand::Restart => self.start(self.board()?.emptied()),
+            HostCommand::Begin => self.think(self.board()?, 1),
+            HostCommand::BestLines(lines) => self.think(self.board()?, lines),
+            HostCommand::Turn(coordinates) => self.think(self.after(coordinates)?, 1),
+            HostCommand::Play(coordinates) => {
+                self.set_board(self.after(coordinates)?);
+                line(&format!("{},{}", coordinates.0, coordinates.1))
+            }
+            HostCommand::Takeback(coordinates) => {
                 let mut board = self.board()?;
                 board.take_back(coordinates)?;
                 self.set_board(board);
                 line("OK")
             }
-            Command::Board { stones, think: true } => self.think(self.lay_out(&stones)?, 1),
-            Command::Board { stones, think: false } => {
+            HostCommand::Board { stones, think: true } => self.think(self.lay_out(&stones)?, 1),
+            HostCommand::Board { stones, think: false } => {
                 self.set_board(self.lay_out(&stones)?);
                 Ok(vec![])
             }
-            Command::SwapBoard(procedure, moves) => self.swap_board(procedure, &moves),
-            Command::Steps(procedure, actions) => self.steps(procedure, &actions),
-            Command::ColouredSteps(rule, actions) => self.coloured_steps(rule, &actions),
-            Command::Swap2Step(step) => self.swap2_step(step),
-            Command::SoosorvStep { step, offers, points } => {
+            HostCommand::SwapBoard(procedure, moves) => self.swap_board(procedure, &moves),
+            HostCommand::Steps(procedure, actions) => self.steps(procedure, &actions),
+            HostCommand::ColouredSteps(rule, actions) => self.coloured_steps(rule, &actions),
+            HostCommand::Swap2Step(step) => self.swap2_step(step),
+            HostCommand::SoosorvStep { step, offers, points } => {
                 self.soosorv_step(step, offers, &points)
             }
-            Command::Balance { stones, score } => self.balance(stones, score),
-            Command::Block(block) => self.blocks.change(block).map(|()| vec![]),
-            Command::Database => line("MESSAGE Kagetsu does not support the database"),
-            Command::Info(key, value) => {
+            HostCommand::Balance { stones, score } => self.balance(stones, score),
+            HostCommand::Block(block) => self.blocks.change(block).map(|()| vec![]),
+            HostCommand::Database => line("MESSAGE Kagetsu does not support the database"),
+            HostCommand::Info(key, value) => {
                 self.settings.set(&key, value);
                 // In self-play, qpiskvork asks for the next move with nothing but this.
                 let is_asked = key == "time_left" && self.plays_both_sides() && self.has_moved;
                 if is_asked { self.think(self.board()?, 1) } else { Ok(vec![]) }
             }
-            Command::About => {
-                self.is_qpiskvork = self.board.is_some();
+            HostCommand::About => {
+                if self.settings.host == Host::Gomocup && self.board.is_some() {
+                    self.settings.host = Host::Qpiskvork;
+                }
                 line(ABOUT)
             }
-            Command::YixinGreeting => {
-                self.settings.is_yixin = true;
+            HostCommand::YixinGreeting => {
+                self.settings.host = Host::greeting_after(self.settings.detail);
                 Ok(vec![
-                    format!("MESSAGE INFO MAX_THREAD_NUM {}", Settings::most_threads()),
+                    format!("MESSAGE INFO MAX_THREAD_NUM {}", HostSettings::most_threads()),
                     format!(
                         "MESSAGE INFO MAX_HASH_SIZE {}",
                         (Options::MAX_HASH_BYTES / 1024).ilog2()
                     ),
                 ])
             }
-            Command::ShowFouls => line(&self.fouls()?),
-            Command::ClearHash => {
+            HostCommand::ShowFouls => line(&self.fouls()?),
+            HostCommand::ClearHash => {
                 self.player.engine.clear();
                 Ok(vec![])
             }
-            Command::DumpHash(path) => self.with_hash(|table, rule, size| {
+            HostCommand::DumpHash(path) => self.with_hash(|table, rule, size| {
                 Ok(format!("saved {} positions", dump::save(table, rule, size, &path)?))
             }),
-            Command::LoadHash(path) => self.with_hash(|table, rule, size| {
+            HostCommand::LoadHash(path) => self.with_hash(|table, rule, size| {
                 Ok(format!("loaded {} positions", dump::load(table, rule, size, &path)?))
             }),
-            Command::ShowHashUsage => self.with_hash(|table, _, _| {
+            HostCommand::ShowHashUsage => self.with_hash(|table, _, _| {
                 Ok(format!("the hash table is {:.1}% full", 100.0 * table.usage()))
             }),
-            Command::Stop | Command::End | Command::Ignored => Ok(vec![]),
+            HostCommand::Stop => {
+                self.is_told_to_rest = true;
+                Ok(vec![])
+            }
+            HostCommand::End | HostCommand::Ignored => Ok(vec![]),
         }
     }
 
@@ -164,12 +188,12 @@ impl<W: Write> Session<W> {
 
     fn after(&self, coordinates: Coordinates) -> Result<HostBoard, Refusal> {
         let mut board = self.board()?;
-        board.play(board.vacant(coordinates)?);
+        board.play_at(coordinates)?;
         Ok(board)
     }
 
     fn plays_both_sides(&self) -> bool {
-        self.is_qpiskvork && self.settings.is_continuous()
+        self.settings.host == Host::Qpiskvork && self.settings.is_continuous()
     }
 
     fn lay_out(&self, stones: &[(Coordinates, Owner)]) -> Result<HostBoard, Refusal> {
@@ -183,7 +207,7 @@ impl<W: Write> Session<W> {
     fn start(&mut self, board: HostBoard) -> Reply {
         self.set_board(board);
         // Yixin-Board sends `start` before every position.
-        if !self.settings.is_yixin {
+        if !self.settings.host.speaks_yixin() {
             self.player.engine.clear();
             self.settings.reset_clock();
             self.blocks = Blocks::default();
@@ -215,7 +239,7 @@ impl<W: Write> Session<W> {
         let (point, mut reply) = match self.player.book_move(&game, &limits) {
             Some(point) => (point, vec![format!("MESSAGE book move {point}")]),
             None => {
-                let mut display = Display::new(&board, self.settings.detail);
+                let mut display = SearchDisplay::new(&board, &self.settings);
                 let analysis =
                     self.player.engine.search_watched(&game, &limits, &mut |progress| {
                         // The reply will meet the same error, and end the session.
@@ -233,7 +257,7 @@ impl<W: Write> Session<W> {
         self.settings.charge(self.started.elapsed());
         reply.push(board.name(&[point]));
         board.play(point);
-        (self.board, self.has_moved) = (Some(board), true);
+        (self.board, self.has_moved, self.is_told_to_rest) = (Some(board), true, false);
         Ok(reply)
     }
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::command::Refusal;
+use super::host::Host;
 use crate::engine::Options;
 use crate::engine::level::Level;
 use crate::position::rules::Rule;
@@ -14,6 +15,9 @@ const CONTINUOUS: i64 = 2;
 const UNLIMITED: i64 = i32::MAX as i64;
 /// For a host that sets no limit of any kind.
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
+/// The times for a move and for the game that stand for "unlimited" in both Yixin-Boards.
+const YIXIN_UNLIMITED: [Option<Duration>; 2] =
+    [Some(Duration::from_secs(2000)), Some(Duration::from_secs(100_000))];
 
 const MIB: u64 = 1 << 20;
 const DEFAULT_HASH: u64 = 256 * MIB;
@@ -21,9 +25,8 @@ const DEFAULT_HASH: u64 = 256 * MIB;
 const HASH_PER_SECOND: u64 = 32 * MIB;
 
 #[derive(Default)]
-pub struct Settings {
-    /// Whether the host is Yixin-Board.
-    pub is_yixin: bool,
+pub struct HostSettings {
+    pub host: Host,
     pub pondering: bool,
     /// From 0 to 3. Yixin-Board sends 1, and its fork 3.
     pub detail: i64,
@@ -41,7 +44,7 @@ pub struct Settings {
     hash: Option<u64>,
 }
 
-impl Settings {
+impl HostSettings {
     pub fn set(&mut self, key: &str, value: i64) {
         let positive = u64::try_from(value).ok().filter(|&value| value > 0);
         let time = Duration::from_millis(value.clamp(0, UNLIMITED) as u64);
@@ -64,7 +67,7 @@ impl Settings {
     }
 
     pub fn rule(&self) -> Result<Rule, Refusal> {
-        if self.is_yixin && self.rule == 2 {
+        if self.host.speaks_yixin() && self.rule == 2 {
             return Ok(Rule::Renju);
         }
         // Renju says for itself which fives count, so "exactly five" adds nothing to it.
@@ -80,7 +83,7 @@ impl Settings {
     }
 
     pub fn is_continuous(&self) -> bool {
-        !self.is_yixin && self.rule & CONTINUOUS != 0
+        !self.host.speaks_yixin() && self.rule & CONTINUOUS != 0
     }
 
     pub fn reset_clock(&mut self) {
@@ -98,10 +101,17 @@ impl Settings {
     }
 
     pub fn limits(&self) -> Limits {
+        // The original Yixin-Board counts nodes in thousands.
+        let unit = if self.host == Host::YixinOriginal { 1000 } else { 1 };
+        let nodes = self.nodes.map(|nodes| nodes.saturating_mul(unit));
+        let untimed = Limits { nodes, depth: self.depth, ..Limits::default() };
+        if self.host.speaks_yixin() && [self.turn, self.game] == YIXIN_UNLIMITED {
+            return untimed;
+        }
         let clock = self.clock();
         let unlimited = clock.is_none() && self.nodes.is_none() && self.depth.is_none();
         let turn = self.turn.or(unlimited.then_some(DEFAULT_TURN));
-        Limits { turn, clock, nodes: self.nodes, depth: self.depth, ..Limits::default() }
+        Limits { turn, clock, ..untimed }
     }
 
     /// More threads than cores would only make the search late. Two are always allowed.
@@ -131,8 +141,8 @@ impl Settings {
 mod tests {
     use super::*;
 
-    fn settings(infos: &[(&str, i64)]) -> Settings {
-        let mut settings = Settings::default();
+    fn settings(infos: &[(&str, i64)]) -> HostSettings {
+        let mut settings = HostSettings::default();
         infos.iter().for_each(|&(key, value)| settings.set(key, value));
         settings
     }
@@ -140,7 +150,7 @@ mod tests {
     #[test]
     fn absurd_resources_are_clamped() {
         let greedy = [("thread_num", i64::MAX), ("hash_size", i64::MAX)];
-        assert_eq!(settings(&greedy).resources(), (Settings::most_threads(), 1 << 32));
+        assert_eq!(settings(&greedy).resources(), (HostSettings::most_threads(), 1 << 32));
         assert_eq!(settings(&[greedy[0], greedy[1], ("max_memory", 1)]).resources(), (1, 0));
         assert_eq!(settings(&[greedy[1], ("max_memory", 70 << 20)]).resources(), (1, 45 << 20));
     }
@@ -149,8 +159,21 @@ mod tests {
     fn rule_2_is_renju_only_to_yixin_board() {
         let mut settings = settings(&[("rule", 2)]);
         assert_eq!(settings.rule(), Ok(Rule::Freestyle));
-        settings.is_yixin = true;
+        settings.host = Host::YixinFork;
         assert_eq!(settings.rule(), Ok(Rule::Renju));
+    }
+
+    #[test]
+    fn yixin_board_has_its_own_units_and_its_own_unlimited() {
+        let level = [("timeout_turn", 2_000_000), ("timeout_match", 100_000_000), ("max_node", 10)];
+        let limits = |host| {
+            let Limits { turn, clock, nodes, .. } =
+                HostSettings { host, ..settings(&level) }.limits();
+            (turn.is_some(), clock.is_some(), nodes)
+        };
+        assert_eq!(limits(Host::YixinOriginal), (false, false, Some(10_000)));
+        assert_eq!(limits(Host::YixinFork), (false, false, Some(10)));
+        assert_eq!(limits(Host::Gomocup), (true, true, Some(10)));
     }
 
     #[test]
