@@ -24,11 +24,11 @@ fn yixin_board_gets_a_move_line_even_for_a_search_that_is_refused() {
 #[test]
 fn only_the_original_yixin_board_counts_nodes_in_thousands() {
     let nodes = |greeting: &str| {
-        let lines = transcript(&format!("{greeting}/INFO max_node 20/board/7,7,2/done"));
+        let lines = transcript(&format!("{greeting}/INFO max_node 4/board/7,7,2/done"));
         field(&lines, "MESSAGE depth", "nodes").parse::<u64>().unwrap()
     };
-    assert!((20_000..25_000).contains(&nodes(ORIGINAL)));
-    assert!((20_000..25_000).contains(&nodes("yxshowinfo/START 15 15")));
+    assert!((4000..7000).contains(&nodes(ORIGINAL)));
+    assert!((4000..7000).contains(&nodes("yxshowinfo/START 15 15")));
     assert!([FORK, "yxshowinfo/START 15", "START 15 15"].iter().all(|host| nodes(host) < 2000));
 }
 
@@ -73,4 +73,17 @@ fn yxstop_ends_the_pondering() {
     crate::wait_until(|| !usage("").contains(" 0.0%"));
     assert!(usage("yxstop/yxhashclear").contains(" 0.0%"));
     assert!(usage("").contains(" 0.0%"));
+}
+
+#[test]
+fn an_analysis_goes_on_where_a_move_in_a_game_is_already_certain() {
+    // The opponent has four, and there is one way to block it.
+    let stones = "1,0,2/0,0,1/2,0,2/0,2,1/3,0,2/2,4,1/4,0,2/done";
+    let depth = |search: &str| {
+        let lines =
+            transcript(&format!("{FORK}/INFO timeout_turn 99000/INFO max_depth 9/{search}"));
+        field(&lines, "MESSAGE depth", "depth").parse::<u32>().unwrap()
+    };
+    assert!(depth(&format!("board/{stones}")) < 9);
+    assert_eq!(depth(&format!("yxboard/{stones}/yxnbest 1")), 9);
 }

@@ -105,9 +105,9 @@ impl<W: Write> HostSession<W> {
                 self.execute(HostCommand::Start(size))
             }
             HostCommand::Restart => self.start(self.board()?.emptied()),
-            HostCommand::Begin => self.think(self.board()?, 1),
-            HostCommand::BestLines(lines) => self.think(self.board()?, lines),
-            HostCommand::Turn(coordinates) => self.think(self.after(coordinates)?, 1),
+            HostCommand::Begin => self.think(self.board()?, None),
+            HostCommand::BestLines(lines) => self.think(self.board()?, Some(lines)),
+            HostCommand::Turn(coordinates) => self.think(self.after(coordinates)?, None),
             HostCommand::Play(coordinates) => {
                 self.set_board(self.after(coordinates)?);
                 line(&format!("{},{}", coordinates.0, coordinates.1))
@@ -118,7 +118,7 @@ impl<W: Write> HostSession<W> {
                 self.set_board(board);
                 line("OK")
             }
-            HostCommand::Board { stones, think: true } => self.think(self.lay_out(&stones)?, 1),
+            HostCommand::Board { stones, think: true } => self.think(self.lay_out(&stones)?, None),
             HostCommand::Board { stones, think: false } => {
                 self.set_board(self.lay_out(&stones)?);
                 Ok(vec![])
@@ -137,7 +137,7 @@ impl<W: Write> HostSession<W> {
                 self.settings.set(&key, value);
                 // In self-play, qpiskvork asks for the next move with nothing but this.
                 let is_asked = key == "time_left" && self.plays_both_sides() && self.has_moved;
-                if is_asked { self.think(self.board()?, 1) } else { Ok(vec![]) }
+                if is_asked { self.think(self.board()?, None) } else { Ok(vec![]) }
             }
             HostCommand::About => {
                 if self.settings.host == Host::Gomocup && self.board.is_some() {
@@ -233,9 +233,11 @@ impl<W: Write> HostSession<W> {
         }
     }
 
-    fn think(&mut self, mut board: HostBoard, lines: usize) -> Reply {
+    /// Makes a move in a game or, given a number of lines, analyses for a person who is watching.
+    fn think(&mut self, mut board: HostBoard, lines: Option<usize>) -> Reply {
         let game = board.game(self.settings.rule()?);
-        let limits = Limits { lines, ..self.prepare(&board) };
+        let (is_analysis, lines) = (lines.is_some(), lines.unwrap_or(1));
+        let limits = Limits { lines, is_analysis, ..self.prepare(&board) };
         let (point, mut reply) = match self.player.book_move(&game, &limits) {
             Some(point) => (point, vec![format!("MESSAGE book move {point}")]),
             None => {
