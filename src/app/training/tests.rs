@@ -194,3 +194,20 @@ fn a_file_cut_anywhere_keeps_its_whole_games_and_can_be_continued() {
         Err(GamesFileError::Version(2))
     ));
 }
+
+#[test]
+fn released_games_are_read_whole_and_written_the_same() {
+    let released = include_bytes!("../../../tests/released/selfplay.games");
+    let mut games = Vec::new();
+    assert_eq!(record::read(&released[..], |game| games.push(game)).unwrap(), 805);
+    let names: Vec<_> = games.iter().map(|game| (game.seed, game.number)).collect();
+    assert_eq!(names, [(5, 0), (5, 1), (5, 2)]);
+    assert_eq!(games.iter().map(|game| game.turns.len()).sum::<usize>(), 114);
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    let mut writer = Writer::open(&path, drop).unwrap();
+    games.iter().for_each(|game| writer.append(game).unwrap());
+    drop(writer);
+    assert!(std::fs::read(path).unwrap() == released);
+}
