@@ -127,6 +127,9 @@ fn unsearched_move(game: &Game) -> Point {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+    use std::sync::atomic::AtomicBool;
+
     use super::*;
     use crate::eval::PatternEvaluator;
     use crate::position::board::testing::text_board;
@@ -216,19 +219,26 @@ mod tests {
 
     #[test]
     fn a_deeper_helper_cannot_play_a_move_that_the_main_thread_has_refuted() {
-        let (game, mut engine) = (renju("h8 h9 i9 i7 g7"), engine(2));
-        let limits = Limits::nodes(200_000);
-        engine.prepare(game.rule(), game.size());
-        engine.pool.searchers[1] = Box::new(Scripted(|shared: &Shared, _: (&Board, Colour)| {
-            while !shared.finished.load(Relaxed) {
-                std::thread::sleep(std::time::Duration::from_millis(1));
-            }
-            let refuted = shared.refutations.0.lock().keys().min().copied();
-            opinion(refuted.expect("the main thread has refuted a move"), 99)
-        }));
-        let analysis = engine.search(&game, &limits).unwrap();
-        assert!(engine.pool.is_ready(), "the helper found a refuted move to recommend");
-        assert!(analysis.depth < 99 && !analysis.score().is_loss(), "{analysis:?}");
+        let (mut game, mut temptations) = (renju("h8 h9 j10"), 0);
+        while game.outcome().is_none() && game.stone_count() < 30 {
+            let (mut engine, tempted) = (engine(2), Arc::new(AtomicBool::new(false)));
+            let is_tempted = tempted.clone();
+            let helper = move |shared: &Shared, _: (&Board, Colour)| {
+                while !shared.finished.load(Relaxed) {
+                    std::thread::sleep(std::time::Duration::from_millis(1));
+                }
+                let refuted = shared.refutations.0.lock().keys().min().copied();
+                is_tempted.store(refuted.is_some(), Relaxed);
+                refuted.map_or(opinion("a1".parse().unwrap(), 0), |point| opinion(point, 99))
+            };
+            engine.prepare(game.rule(), game.size());
+            engine.pool.searchers[1] = Box::new(Scripted(helper));
+            let analysis = engine.search(&game, &Limits::nodes(10_000)).unwrap();
+            assert!(analysis.depth < 99, "{:?}: {analysis:?}", game.moves());
+            temptations += usize::from(tempted.load(Relaxed) && !analysis.score().is_proven());
+            game.play(analysis.best_move()).unwrap();
+        }
+        assert!(temptations > 0, "no move was refuted in an open game");
     }
 
     #[test]
