@@ -80,3 +80,19 @@ fn tuning_prints_an_engine_that_a_match_takes() {
     assert_eq!(tuned.split(',').next(), untuned.split(',').next());
     run(folder.path(), &format!("match --engine {tuned} --engine self --games 2 --nodes 200"));
 }
+
+#[test]
+fn self_play_with_other_settings_adds_games_or_says_why_not() {
+    let folder = tempdir().unwrap();
+    let selfplay = |settings| format!("selfplay --games 3 --out games {settings}");
+    let added = |settings| {
+        let output = crate::command(folder.path(), &selfplay(settings)).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stderr).unwrap().split(' ').nth(1).unwrap().to_owned()
+    };
+    for board in ["--rule renju", "--rule standard", "--rule standard --size 9"] {
+        let settings = format!("{board} --nodes 50");
+        assert_eq!([added(settings.clone()), added(settings)], ["3", "0"], "{board}");
+    }
+    assert_refused(folder.path(), &selfplay("--rule renju --nodes 400".into()), "a new --seed");
+}

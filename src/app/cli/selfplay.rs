@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use ahash::AHashSet;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -52,13 +52,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let hash_bytes = Options::hash_for_nodes(nodes);
     let options = Options { hash_bytes, ..arguments.evaluation.options()? };
     let name = || arguments.out.display().to_string();
-    let mut done = AHashSet::new();
+    let is_wanted = |number| number < games && shard.owns(number);
+    let (mut done, mut last_done) = (AHashSet::new(), None);
     let writer = Writer::open(&arguments.out, |record| {
-        done.extend((record.seed == seed).then_some(record.number));
+        let is_on_its_board = (record.rule, record.size) == settings.board_of(record.number);
+        if record.seed == seed && is_wanted(record.number) && is_on_its_board {
+            done.insert(record.number);
+            last_done = Some(record);
+        }
     });
     let writer = Mutex::new(writer.with_context(name)?);
 
-    let missing = || (0..games).filter(|&number| shard.owns(number) && !done.contains(&number));
+    let missing = || (0..games).filter(|&number| is_wanted(number) && !done.contains(&number));
+    // A game does not store its nodes or its network, but the same ones would play it again.
+    if let (None, Some(stored)) = (missing().next(), last_done) {
+        ensure!(
+            play(&mut Engine::new(options.clone()), &settings, stored.number) == stored,
+            "{} has all these games of seed {seed}, but played with other nodes, another network \
+             or another version; choose a new --seed",
+            name()
+        );
+    }
     let (bar, positions) = (progress_bar(missing().count() as u64, 0), AtomicUsize::new(0));
     arguments.pool.pool()?.install(|| {
         missing().par_bridge().try_for_each_init(

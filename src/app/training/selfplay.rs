@@ -37,10 +37,21 @@ pub struct SelfPlaySettings {
     pub game: Option<(Rule, Size)>,
 }
 
+impl SelfPlaySettings {
+    /// The rule and the board of game `number`.
+    pub fn board_of(&self, number: u32) -> (Rule, Size) {
+        self.pick_board(&mut item_random(self.seed, number))
+    }
+
+    fn pick_board(&self, random: &mut Rng) -> (Rule, Size) {
+        self.game.unwrap_or_else(|| pick_from_mixture(random))
+    }
+}
+
 /// Plays game `number`. It depends on the settings and the engine's options alone.
 pub fn play(engine: &mut Engine, settings: &SelfPlaySettings, number: u32) -> SelfPlayGame {
     let random = &mut item_random(settings.seed, number);
-    let (rule, size) = settings.game.unwrap_or_else(|| pick_game(random));
+    let (rule, size) = settings.pick_board(random);
     let tolerance = TOLERANCES[random.usize(..TOLERANCES.len())];
     let recipe = Recipe {
         rule,
@@ -67,7 +78,7 @@ pub fn play(engine: &mut Engine, settings: &SelfPlaySettings, number: u32) -> Se
     SelfPlayGame { seed: settings.seed, number, rule, size, winner, opening, turns }
 }
 
-fn pick_game(random: &mut Rng) -> (Rule, Size) {
+fn pick_from_mixture(random: &mut Rng) -> (Rule, Size) {
     let size = |width, height| Size::new(width, height).expect("the sides are in range");
     let mut roll = random.u32(..100);
     for (share, rule, side) in MIXTURE {
