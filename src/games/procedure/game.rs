@@ -94,6 +94,10 @@ impl ProcedureGame {
         declared.or(self.procedure.map(|procedure| procedure.offers)).unwrap_or_default()
     }
 
+    fn most_offers(&self) -> u8 {
+        self.procedure.map_or(0, |procedure| procedure.most_offers(self.game.size()))
+    }
+
     pub fn ways(&self) -> Vec<Way> {
         ways(self.remaining)
     }
@@ -106,6 +110,9 @@ impl ProcedureGame {
             Step::Place(_, zone) => format!("place move {number} {zone}"),
             Step::Swap(_) => "swap or stay".to_owned(),
             Step::Stop => "stay at one stone".to_owned(),
+            Step::Declare if self.most_offers() > count => {
+                "declare the number of fifth moves".to_owned()
+            }
             Step::Declare => format!("declare from 1 to {count} fifth moves"),
             Step::Offer if self.offers().next().is_none() => format!("offer {count} fifth moves"),
             Step::Offer => format!("offer {} more", usize::from(count) - self.offers().count()),
@@ -202,8 +209,8 @@ impl ProcedureGame {
                     _ => Some(StepError::Zone { point, number, zone }),
                 }
             }
-            (_, Action::Declare(count)) if !(1..=self.offer_count()).contains(&count) => {
-                Some(StepError::Count(self.offer_count()))
+            (_, Action::Declare(count)) if !(1..=self.most_offers()).contains(&count) => {
+                Some(StepError::Count(self.most_offers()))
             }
             (_, Action::Offer(point)) => {
                 (self.offers().find(|&offer| are_twins(&self.game, point, offer))).map(|twin| {

@@ -132,15 +132,21 @@ const LIANHUAN: &[Step] = one_or_two!(FROM_SECOND, FROM_THIRD);
 pub struct Procedure {
     name: &'static str,
     pub(super) steps: &'static [Step],
-    /// The fifth moves that are offered, or the most that may be declared.
+    /// The fifth moves that are offered, or the most that may be declared. Where the rules set no
+    /// limit, it is the most that the engine considers.
     pub offers: u8,
     /// The rule that it is played with, unless the user names another.
     pub usual_rule: Rule,
     least_side: usize,
 }
 
+/// The gomoku championships are played under the standard rule.
 const fn gomoku(name: &'static str, steps: &'static [Step], least_side: usize) -> Procedure {
-    Procedure { name, steps, offers: 0, usual_rule: Rule::Freestyle, least_side }
+    Procedure { name, steps, offers: 0, usual_rule: Rule::Standard, least_side }
+}
+
+const fn freestyle(name: &'static str, steps: &'static [Step]) -> Procedure {
+    Procedure { usual_rule: Rule::Freestyle, ..gomoku(name, steps, 5) }
 }
 
 const fn renju(name: &'static str, steps: &'static [Step], offers: u8) -> Procedure {
@@ -152,7 +158,7 @@ impl Procedure {
     pub const SWAP2: Self = gomoku("swap2", SWAP2, 5);
     pub const SOOSORV_8: Self = renju("soosorv-", SOOSORV, 8);
     /// One stone or two that leave the opponent no better side: what Yixin-Board calls balancing.
-    pub const BALANCE: [Self; 2] = [gomoku("swap1", SWAP1, 5), gomoku("balance", PAIR, 5)];
+    pub const BALANCE: [Self; 2] = [freestyle("swap1", SWAP1), freestyle("balance", PAIR)];
 
     /// A name that ends in a dash takes the number of offers.
     pub const ALL: [Self; 11] = [
@@ -170,16 +176,25 @@ impl Procedure {
     ];
 
     pub fn check_fits(self, size: Size) -> Result<(), ProcedureError> {
-        // Four stones have at most four symmetries, so a quarter of the other points are distinct.
-        let has_room = usize::from(self.offers) <= (size.area() - 4) / 4;
+        let has_room = self.offers <= room_for_offers(size);
         let fits = has_room && size.width().min(size.height()) >= self.least_side;
         if fits { Ok(()) } else { Err(ProcedureError::Board(self.to_string(), size)) }
+    }
+
+    /// The most fifth moves that a player may declare. Yamaguchi leaves that to the board.
+    pub fn most_offers(self, size: Size) -> u8 {
+        if self.steps == YAMAGUCHI { room_for_offers(size) } else { self.offers }
     }
 
     /// Whether any three stones may begin it.
     pub fn has_free_start(self) -> bool {
         self.steps[0] == MOVE
     }
+}
+
+/// Four stones have at most four symmetries, so a quarter of the other points are distinct.
+fn room_for_offers(size: Size) -> u8 {
+    ((size.area() - 4) / 4).try_into().unwrap_or(u8::MAX)
 }
 
 impl fmt::Display for Procedure {
@@ -202,19 +217,16 @@ pub enum ProcedureError {
 impl FromStr for Procedure {
     type Err = ProcedureError;
 
+    /// Case, spaces and dashes do not matter, so the names that game servers use are read too.
     fn from_str(text: &str) -> Result<Self, ProcedureError> {
-        let text = text.trim().to_lowercase().replace('õ', "o");
-        let named = |procedure: Self| match procedure
-            .name
-            .strip_suffix('-')
-            .unwrap_or(procedure.name)
-        {
-            name if name == text => Some(procedure),
-            _ => {
-                let count =
-                    text.strip_prefix(procedure.name).filter(|_| procedure.name.ends_with('-'))?;
+        let squeeze = |text: &str| text.to_lowercase().replace([' ', '-', '_'], "");
+        let word = squeeze(text).replace('õ', "o").replace("soosyrv", "soosorv");
+        let named = |procedure: Self| match word.strip_prefix(&squeeze(procedure.name))? {
+            "" if !text.trim().ends_with('-') => Some(procedure),
+            count if procedure.name.ends_with('-') => {
                 Some(Self { offers: count.parse().ok().filter(|&offers| offers > 0)?, ..procedure })
             }
+            _ => None,
         };
         Self::ALL.into_iter().find_map(named).ok_or(ProcedureError::Name)
     }

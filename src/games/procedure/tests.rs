@@ -3,7 +3,7 @@
 use super::*;
 use crate::formats::record::{self, Hints, sgf};
 use crate::position::board::testing::for_seeds;
-use crate::{Colour, Game, Size};
+use crate::{Colour, Game, Rule, Size};
 
 fn start(procedure: Procedure) -> ProcedureGame {
     ProcedureGame::new(Some(procedure), Game::new(procedure.usual_rule, Size::default()))
@@ -83,7 +83,7 @@ fn an_illegal_step_is_refused_with_its_reason() {
             "keep:g8 is not allowed here: Black is to offer 1 more",
         ),
         ("rif", "h8 h9 h10 stay h7 offer:g8 offer:g9 keep:i8", "i8 was not offered"),
-        ("yamaguchi", "h8 h9 h10 0", "from 1 to 12 fifth moves may be declared"),
+        ("yamaguchi", "h8 h9 h10 0", "from 1 to 55 fifth moves may be declared"),
         ("yamaguchi", "h8 h9 h10 1 stay h7 offer:h7", "h7 is occupied"),
         ("soosorv-8", "h8 h9 h10 stay h7 9", "from 1 to 8 fifth moves may be declared"),
         ("soosorv-4", "h8 h9 h10 stay h7 5", "from 1 to 4 fifth moves may be declared"),
@@ -115,6 +115,41 @@ fn an_illegal_step_is_refused_with_its_reason() {
         assert!(name.parse::<Procedure>().is_err(), "{name}");
     }
     assert!("long-pro".parse::<Procedure>().unwrap().check_fits("8".parse().unwrap()).is_err());
+}
+
+#[test]
+fn names_are_read_as_people_and_servers_spell_them() {
+    for (name, spellings) in [
+        ("soosorv-8", "soosyrv-8/Soosyrv 8/Soosõrv-8/SOOSÕRV8/soosorv"),
+        ("soosorv-5", "Soosyrv-5"),
+        ("taraguchi-10", "Taraguchi 10/taraguchi"),
+        ("long-pro", "Long Pro/longpro/long_pro"),
+        ("swap2", "Swap 2/swap-2/ SWAP2 "),
+    ] {
+        for spelling in spellings.split('/') {
+            assert_eq!(spelling.parse::<Procedure>().unwrap().to_string(), name);
+        }
+    }
+}
+
+#[test]
+fn gomoku_procedures_go_on_under_the_standard_rule_but_for_swap1() {
+    let rule = |name: &str| name.parse::<Procedure>().unwrap().usual_rule;
+    assert_eq!(["pro", "long-pro", "swap", "swap2"].map(rule), [Rule::Standard; 4]);
+    assert_eq!(rule("swap1"), Rule::Freestyle);
+}
+
+#[test]
+fn yamaguchi_takes_as_many_offers_as_the_board_has_room_for() {
+    let mut procedure_game = start("yamaguchi".parse().unwrap());
+    for action in Action::list("h8 h9 h10 declare:55 stay h7").unwrap() {
+        procedure_game.apply(action).unwrap();
+    }
+    let random = &mut fastrand::Rng::with_seed(0);
+    while procedure_game.is_opening() {
+        procedure_game.apply(procedure_game.random_action(random)).unwrap();
+    }
+    assert_eq!(procedure_game.offers().count(), 55);
 }
 
 #[test]
