@@ -18,12 +18,6 @@ pub enum ColouredRecordError {
     Mismatch,
 }
 
-impl ColouredRule {
-    pub fn stated_in(record: &Record) -> Option<Self> {
-        Self::named(record.info().get("RU")?)
-    }
-}
-
 impl ColouredGame {
     /// `comment` gives that of each move, from its index.
     pub fn record(&self, comment: impl Fn(usize) -> String) -> Builder {

@@ -1,7 +1,5 @@
-//! A game under a procedure as a record. The private SGF properties `KP` and `KS` hold the procedure and its steps;
-//! comments and labels tell the same to other programs' users.
+//! A game under a procedure as a record, and back.
 
-use crate::formats::record::notation::names;
 use crate::formats::record::{Builder, Record};
 use crate::games::procedure::{
     Action, ParseActionError, Procedure, ProcedureError, ProcedureGame, StepError,
@@ -36,25 +34,20 @@ impl ProcedureGame {
                 .for_each(|point| builder.place(point, colour).expect("the stones are a game's"));
         }
         if let Some(procedure) = self.procedure() {
-            builder.info().set("KP", &procedure.to_string());
-            builder.info().set("KS", &Action::names(self.steps()));
+            builder.set_procedure(procedure, self.steps());
         }
         let mut steps = self.steps().iter().peekable();
         for (index, &point) in game.moves().iter().enumerate() {
             builder.play(point).expect("the moves are a game's");
-            let note = builder.note();
-            note.say(&comment(index));
+            builder.note().say(&comment(index));
             if let Some(&Action::Keep(kept)) = steps.next() {
                 let rejected: Vec<Point> = self.offers().filter(|&offer| offer != kept).collect();
-                note.labels.extend(rejected.iter().map(|&offer| (offer, "5".to_owned())));
-                if !rejected.is_empty() {
-                    note.say(&format!("Rejected offers: {}.", names(&rejected)));
-                }
+                builder.say_rejected(&rejected);
             }
             while let Some(step) = steps.next_if(|step| step.stone().is_none()) {
                 match step {
-                    Action::Swap => note.say("The players swap."),
-                    Action::Declare(count) => note.say(&format!("Fifth moves declared: {count}.")),
+                    Action::Swap => builder.say_swap(),
+                    Action::Declare(count) => builder.say_declared(*count),
                     _ => {}
                 }
             }

@@ -111,7 +111,7 @@ impl PositionArguments {
         if let Some(count) = self.move_count {
             let length = record.main_line().len();
             ensure!(count <= length, "there is no move {count}; the game has {length}");
-            record.nodes.truncate(count + 1);
+            record = record.line_to(count);
         }
         Ok(record)
     }

@@ -1,6 +1,7 @@
 //! Growing a record move by move.
 
-use super::tree::{Node, Note, Record};
+use super::note::Note;
+use super::tree::{Node, Record};
 use crate::position::board::{Bitboard, Colour, Point, Size};
 use crate::position::game::MoveError;
 use crate::position::rules::Rule;
@@ -10,6 +11,8 @@ pub struct Builder {
     /// The nodes from the root to the current one.
     path: Vec<usize>,
     occupied: Bitboard,
+    /// Of the points that are occupied, those that hold a black stone.
+    black: Bitboard,
     /// How many moves deep the current position lies in a variation that is being left out.
     lost_depth: usize,
     lost_note: Note,
@@ -25,11 +28,13 @@ impl Builder {
             first: Colour::Black,
             nodes: vec![Node { point: None, depth: 0, note: None }],
             times: Vec::new(),
+            original: None,
         };
         Self {
             record,
             path: vec![0],
             occupied: Bitboard::EMPTY,
+            black: Bitboard::EMPTY,
             lost_depth: 0,
             lost_note: Note::default(),
         }
@@ -38,11 +43,29 @@ impl Builder {
     /// A record of the same rule, board and set-up as `other`, with no moves.
     pub fn like(other: &Record) -> Self {
         let mut builder = Self::new(other.size);
-        builder.occupied = other.set_up.iter().map(|stone| stone.0).collect();
+        for &(point, colour) in &other.set_up {
+            builder.place(point, colour).expect("the stones are a record's");
+        }
         let record = &mut builder.record;
         (record.rule, record.likely_rule) = (other.rule, other.likely_rule);
-        (record.set_up, record.first) = (other.set_up.clone(), other.first);
+        record.first = other.first;
         builder
+    }
+
+    /// A record whose set-up is the current position.
+    pub(super) fn continued(&self) -> Self {
+        let mut builder = Self::new(self.record.size);
+        for point in self.occupied {
+            let colour = if self.black.contains(point) { Colour::Black } else { Colour::White };
+            builder.place(point, colour).expect("the stones are a record's");
+        }
+        builder.record.first = self.side_to_move();
+        builder
+    }
+
+    /// Whether the moves so far are one line, and this is its end.
+    pub(super) fn is_on_main_line(&self) -> bool {
+        !self.is_lost() && self.record.nodes.len() == self.path.len()
     }
 
     pub fn depth(&self) -> usize {
@@ -64,9 +87,15 @@ impl Builder {
 
     /// Adds a stone to the set-up. No move may have been made.
     pub fn place(&mut self, point: Point, colour: Colour) -> Result<(), MoveError> {
-        self.occupy(point)?;
+        self.occupy(point, colour)?;
         self.record.set_up.push((point, colour));
         Ok(())
+    }
+
+    /// Takes any stones on `points` out of the set-up. No move may have been made.
+    pub(super) fn clear(&mut self, points: Bitboard) {
+        self.record.set_up.retain(|stone| !points.contains(stone.0));
+        self.occupied = self.record.set_up.iter().map(|stone| stone.0).collect();
     }
 
     /// Adds a move, or a pass, as the last child of the current node. A bad move is left out, and so,
@@ -76,7 +105,8 @@ impl Builder {
             self.lose();
             return Ok(());
         }
-        point.map_or(Ok(()), |point| self.occupy(point)).inspect_err(|_| self.lose())?;
+        let colour = self.side_to_move();
+        point.map_or(Ok(()), |point| self.occupy(point, colour)).inspect_err(|_| self.lose())?;
         let depth = self.path.len() as u32;
         self.path.push(self.record.nodes.len());
         self.record.nodes.push(Node { point, depth, note: None });
@@ -130,7 +160,7 @@ impl Builder {
         self.record
     }
 
-    fn occupy(&mut self, point: Point) -> Result<(), MoveError> {
+    fn occupy(&mut self, point: Point, colour: Colour) -> Result<(), MoveError> {
         if !self.record.size.contains(point) {
             return Err(MoveError::OffBoard(point));
         }
@@ -138,6 +168,9 @@ impl Builder {
             return Err(MoveError::Occupied(point));
         }
         self.occupied.insert(point);
+        if self.black.contains(point) != (colour == Colour::Black) {
+            self.black.toggle(point);
+        }
         Ok(())
     }
 }

@@ -3,14 +3,22 @@
 mod builder;
 mod encoding;
 mod findings;
+mod format;
+mod merging;
 pub mod notation;
+mod note;
 mod numbers;
+mod omissions;
+mod original;
 mod pos;
 mod psq;
 mod reading;
 mod renlib;
 mod rif;
 pub mod sgf;
+mod stated;
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -19,7 +27,9 @@ mod writing;
 
 pub use builder::Builder;
 pub use findings::Hints;
+pub use format::Format;
+pub use note::{Flag, Note};
 pub use reading::read;
-pub use tree::{Note, Record};
+pub use tree::{Node, Record};
 pub use words::typed_moves;
-pub use writing::{Format, write};
+pub use writing::write;

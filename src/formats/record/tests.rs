@@ -1,25 +1,12 @@
 //! Each format against the same game, and random trees against themselves.
 
 use encoding_rs::{BIG5, GBK, SHIFT_JIS};
-use fastrand::Rng;
 
+use super::testing::{again, lines, random_text, random_tree, records};
 use super::*;
 use crate::position::board::testing::for_seeds;
-use crate::position::board::{Colour, Point, Size};
+use crate::position::board::{Colour, Size};
 use crate::position::rules::Rule;
-
-fn records(bytes: &[u8]) -> Vec<Record> {
-    let reading = read(bytes, Hints::default()).unwrap();
-    assert_eq!(reading.warnings, [""; 0], "{}", String::from_utf8_lossy(bytes));
-    reading.records
-}
-
-/// The main lines, separated by bars, and the warnings.
-fn lines(bytes: impl AsRef<[u8]>) -> (String, Vec<String>) {
-    let reading = read(bytes.as_ref(), Hints::default()).unwrap();
-    let text = String::from_utf8(write(&reading.records, Format::Moves, None).unwrap().bytes);
-    (text.unwrap().trim_end().replace('\n', "|"), reading.warnings)
-}
 
 const GAME: &str = "h8 i9 f5";
 const TEXTS: [&str; 15] = [
@@ -125,7 +112,7 @@ fn damage_is_named_and_the_rest_is_read() {
         ("(;B[hh]);W[ig])", "h8", "line 1: moves outside"),
         ("(;B[hh];B[ig])", "h8 pass i9", "line 1: Black moves out of turn"),
         ("(;B[hh];Wig];B[aa])", "h8 pass a15", "line 1: text from 'W' on is not SGF"),
-        ("(;B[hh];AB[aa];W[ig])", "h8", "line 1: stones are added"),
+        ("(;B[hh];W[ig];AB[aa];W[ii])", "h8 i9|h8 i9 a15 i7", "line 1: stones are added"),
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\n8,8,0\n-1", "h8", "line 3: h8 is occupied"),
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\n9,x,0\n1,1,0", "h8", "line 3: \"9,x,0\" is not x,y,ms"),
         ("Piskvorky 15x15, 0:0, 0\n8,8,0\noops\n1,1,0", "h8", "line 4: moves after line 3"),
@@ -166,50 +153,6 @@ fn what_holds_no_game_is_an_error() {
     assert!(error(b"(;B[zz])").starts_with("line 1: \"zz\" is not a point"));
 }
 
-fn random_text(random: &mut Rng) -> String {
-    const PARTS: [&str; 12] = [
-        "]",
-        "\\",
-        "\n",
-        " ",
-        "花月",
-        "(;B[aa])",
-        "é",
-        ":",
-        "<database",
-        "\nPiskvorky 5x5",
-        "h8",
-        "1,1",
-    ];
-    let middle: String =
-        (0..random.usize(..5)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();
-    format!("<{middle}>")
-}
-
-fn random_tree(size: Size, random: &mut Rng) -> Builder {
-    let (mut builder, points) = (Builder::new(size), size.points().collect::<Vec<Point>>());
-    // No two moves alike, so that no two siblings are.
-    for point in random.choose_multiple(points.iter().copied(), 24) {
-        if random.u8(..3) == 0 {
-            builder.note().say(&random_text(random));
-        }
-        if random.u8(..4) == 0 {
-            builder.back_to(random.usize(..=builder.depth()));
-        }
-        if random.u8(..5) == 0 && builder.note().labels.is_empty() {
-            let place = if random.bool() { point } else { points[random.usize(..points.len())] };
-            builder.note().labels.push((place, random_text(random)));
-        }
-        builder.play(Some(point).filter(|_| random.u8(..20) > 0)).unwrap();
-    }
-    builder
-}
-
-fn again(record: &Record, format: Format) -> Record {
-    let bytes = write(std::slice::from_ref(record), format, None).unwrap().bytes;
-    read(&bytes, Hints { size: Some(record.size), encoding: None }).unwrap().records.remove(0)
-}
-
 #[test]
 fn writing_and_reading_keeps_all_that_a_format_can_hold() {
     for_seeds(300, |random| {
@@ -218,7 +161,7 @@ fn writing_and_reading_keeps_all_that_a_format_can_hold() {
 
         let size = Size::new(random.usize(5..=26), random.usize(5..=26)).unwrap();
         let mut builder = random_tree(size, random);
-        builder.info().set("PB", &random_text(random));
+        builder.info().properties.insert(0, ("PB".to_owned(), random_text(random)));
         builder.record.rule = random.choice(Rule::ALL);
         let record = builder.finish();
         assert_eq!(again(&record, Format::Sgf), record);
@@ -238,7 +181,7 @@ fn writing_and_reading_keeps_all_that_a_format_can_hold() {
 fn a_set_up_stays_one_in_sgf_and_becomes_moves_only_if_it_can() {
     let record = &records(b"(;AB[aa:ba]AW[cc];W[dd])")[0];
     assert_eq!((record.set_up.len(), record.first), (3, Colour::White));
-    assert_eq!(&again(record, Format::Sgf), record);
+    assert_eq!(again(record, Format::Sgf), Record { original: None, ..record.clone() });
     assert_eq!(lines("(;AB[aa:ba]AW[cc];W[dd])").0, "a15 c13 b15 d12");
     assert!(write(&records(b"(;AB[aa:ca];W[dd])"), Format::Moves, None).is_err());
 }
@@ -260,6 +203,8 @@ fn a_deep_tree_needs_no_stack() {
     assert_eq!(record.nodes.len(), 300_001);
     for format in [Format::Sgf, Format::Lib] {
         assert!(again(record, format).nodes == record.nodes);
+        let copy = write(std::slice::from_ref(record), format, None).unwrap().bytes;
+        assert!(records(&copy)[0].nodes == record.nodes);
     }
 }
 
@@ -280,7 +225,54 @@ fn no_damage_makes_a_reader_panic() {
             let nodes =
                 |records: &[Record]| records.iter().map(|record| record.nodes.len()).sum::<usize>();
             let written = write(&reading.records, Format::Sgf, None).unwrap().bytes;
-            assert_eq!(nodes(&records(&written)), nodes(&reading.records));
+            assert_eq!(
+                nodes(&read(&written, Hints::default()).unwrap().records),
+                nodes(&reading.records)
+            );
         }
     });
+}
+
+#[test]
+fn a_writer_names_all_that_it_leaves_out() {
+    let lost = |text: &str, format| {
+        let warnings = write(&records(text.as_bytes()), format, None).unwrap().warnings;
+        warnings.first().map(|warning| warning.split_once(": ").unwrap().1.to_owned())
+    };
+    // What a move list, a .psq file and a library lack.
+    for (properties, noun, lacks) in [
+        ("(;W[aa])(;W[bb])", "variations", [true, true, false]),
+        ("C[hi]", "comments", [true, true, false]),
+        ("LB[aa:x]", "labels", [true, true, false]),
+        ("HO[1]", "marks", [true, true, false]),
+        ("KB[1]", "the start position", [true, true, false]),
+        ("PB[Ann]", "the players", [true, false, true]),
+        ("WR[1500]", "the ratings", [true; 3]),
+        ("RE[B+]", "the result", [true; 3]),
+        ("EV[Cup]", "the event", [true; 3]),
+        ("KP[swap2]", "the opening procedure", [true; 3]),
+        ("RU[Caro]", "the rule", [true; 3]),
+        ("RU[Renju]", "the rule", [true, true, false]),
+        ("RU[Freestyle]", "the rule", [false, false, true]),
+        ("DO[]TR[aa]", "other details (in SGF, DO TR)", [true; 3]),
+    ] {
+        let text = format!("(;B[hh]{properties})");
+        for (format, lacks) in [Format::Moves, Format::Psq, Format::Lib].into_iter().zip(lacks) {
+            assert_eq!(lost(&text, format).as_deref(), lacks.then_some(noun), "{text} {format:?}");
+        }
+        assert_eq!(lost(&text, Format::Sgf), None);
+    }
+    let all = "comments, the board's size and the players";
+    assert_eq!(lost("(;SZ[20]PB[Ann];B[hh]C[hi])", Format::Moves).unwrap(), all);
+    assert_eq!(lost(TEXTS[0], Format::Sgf).unwrap(), "the times of the moves");
+}
+
+#[test]
+fn a_branch_is_found_by_its_moves() {
+    let tree = &records(b"(;B[hh](;W[hg];B[aa])(;W[ig]C[here](;B[aa])(;B[bb]))(;W[hg];B[cc]))")[0];
+    let find = |moves| tree.find(&typed_moves(moves).unwrap());
+    assert_eq!([find(""), find("h8 i9"), find("h8 h9"), find("h8 h9 c13")], [0, 4, 2, 8].map(Ok));
+    assert_eq!([find("i9"), find("h8 i9 c13")], [0, 4].map(Err));
+    assert!(tree.children(1).eq([2, 4, 7]));
+    assert_eq!(tree.line_to(6).nodes, records(b"(;B[hh];W[ig]C[here];B[bb])")[0].nodes);
 }

@@ -1,39 +1,13 @@
 //! A game or a library of games, with its variations and comments.
 
+use std::sync::Arc;
+
+use super::format::Format;
+use super::note::Note;
+use super::original::Original;
 use crate::position::board::{Cell, Colour, Point, Size};
 use crate::position::game::{Game, MoveError};
 use crate::position::rules::Rule;
-
-/// All that a position carries besides its stones.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Note {
-    pub comment: String,
-    /// Text that is shown on the board.
-    pub labels: Vec<(Point, String)>,
-    /// Other SGF properties, one pair for each value. The root's name the players and the result.
-    pub properties: Vec<(String, String)>,
-}
-
-impl Note {
-    /// Adds a paragraph to the comment.
-    pub fn say(&mut self, text: &str) {
-        let text = text.trim();
-        if !self.comment.is_empty() && !text.is_empty() {
-            self.comment.push('\n');
-        }
-        self.comment += text;
-    }
-
-    pub fn set(&mut self, name: &str, value: &str) {
-        if !value.trim().is_empty() {
-            self.properties.push((name.to_owned(), value.trim().to_owned()));
-        }
-    }
-
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.properties.iter().find(|property| property.0 == name).map(|property| &*property.1)
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Node {
@@ -68,6 +42,7 @@ pub struct Record {
     pub nodes: Vec<Node>,
     /// The milliseconds that the moves of the main line took, if the file says.
     pub times: Vec<u64>,
+    pub(super) original: Option<Arc<Original>>,
 }
 
 impl Record {
@@ -96,6 +71,58 @@ impl Record {
         Game::set_up(self.rule_or_likely(), self.size, stones, self.first)
     }
 
+    /// The indices of the nodes that follow node `index` by one move. The root's index is 0.
+    pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
+        let depth = self.nodes[index].depth;
+        let below =
+            (index + 1..self.nodes.len()).take_while(move |&next| self.nodes[next].depth > depth);
+        below.filter(move |&next| self.nodes[next].depth == depth + 1)
+    }
+
+    /// The index of the node that `moves` lead to, or else that of the last one on their way. If a
+    /// move is there twice, the first branch that holds all the moves counts.
+    pub fn find(&self, moves: &[Option<Point>]) -> Result<usize, usize> {
+        let (mut deepest, mut matched) = (0, 0);
+        for (index, node) in self.nodes.iter().enumerate().skip(1) {
+            let before = node.depth as usize - 1;
+            matched = matched.min(before);
+            if matched == before && moves.get(before) == Some(&node.point) {
+                matched += 1;
+                if node.depth > self.nodes[deepest].depth {
+                    deepest = index;
+                }
+            }
+        }
+        if self.nodes[deepest].depth as usize == moves.len() { Ok(deepest) } else { Err(deepest) }
+    }
+
+    /// The moves from the root to node `index`, with their notes, as a game of its own.
+    pub fn line_to(&self, index: usize) -> Self {
+        let mut line: Vec<&Node> = Vec::new();
+        for node in &self.nodes[..=index] {
+            line.truncate(node.depth as usize);
+            line.push(node);
+        }
+        let on_main_line =
+            line.iter().zip(&self.nodes).take_while(|pair| std::ptr::eq(*pair.0, pair.1));
+        Self {
+            times: self.times.iter().copied().take(on_main_line.count() - 1).collect(),
+            nodes: line.into_iter().cloned().collect(),
+            set_up: self.set_up.clone(),
+            original: None,
+            ..*self
+        }
+    }
+
+    /// So that a copy of an SGF tree does not state a rule that was only assumed of it.
+    pub fn forget_assumed_rule(&mut self) {
+        let original = self.original.as_deref();
+        if original.is_some_and(|original| original.format == Format::Sgf && !original.states_rule)
+        {
+            self.rule = None;
+        }
+    }
+
     /// For each node, its next sibling.
     pub(super) fn next_siblings(&self) -> Vec<Option<std::num::NonZeroU32>> {
         let (mut siblings, mut path) = (vec![None; self.nodes.len()], Vec::new());
@@ -112,4 +139,11 @@ impl Record {
     pub(super) fn has_children(&self, index: usize) -> bool {
         self.nodes.get(index + 1).is_some_and(|next| next.depth > self.nodes[index].depth)
     }
+}
+
+/// What `records` were read from, if that is in `format` and they are all of it, uncut.
+pub(super) fn whole_original(records: &[Record], format: Format) -> Option<&Original> {
+    let original = records.first()?.original.as_deref()?;
+    let nodes: usize = records.iter().map(|record| record.nodes.len()).sum();
+    (original.format == format && original.nodes == nodes).then_some(original)
 }

@@ -20,6 +20,8 @@ pub struct Tokens<'a> {
     pub offset: usize,
     /// That of the last value, which further values share.
     name: &'a [u8],
+    /// Up to here, a later end for a value has been looked for in vain.
+    strict_until: usize,
 }
 
 /// Where the first game starts.
@@ -47,37 +49,66 @@ fn ends_in_half_letter(text: &[u8]) -> bool {
     run % 2 == 1 && str::from_utf8(&text[text.len() - run..]).is_err()
 }
 
-/// Whether `bytes` could follow the end of a value.
-fn resumes_syntax(bytes: &[u8]) -> bool {
-    match bytes.trim_ascii_start() {
-        [] | [b'[' | b')', ..] => true,
-        [b'(' | b';', rest @ ..] => {
-            let rest = rest.trim_ascii_start();
-            property(rest).is_some() || rest.first().is_none_or(|byte| b";()".contains(byte))
-        }
-        rest => property(rest).is_some(),
+/// Whether `bytes` could follow the end of a value. `in_brackets` says that the value has a `[` still
+/// open, as in `C[ann [2k]: hello]`, and then only what is surely SGF counts.
+fn resumes_syntax(bytes: &[u8], in_brackets: bool) -> bool {
+    let is_punctuation = |byte: &&u8| b";()".contains(byte) || byte.is_ascii_whitespace();
+    let (between, rest) = bytes.split_at(bytes.iter().take_while(is_punctuation).count());
+    let is_sure = |name: &[u8]| between.contains(&b';') || !name.iter().any(u8::is_ascii_lowercase);
+    // Any text may stand below a game.
+    let ends_game = between.contains(&b')') && between.iter().any(|byte| b"\r\n".contains(byte));
+    rest.is_empty()
+        || rest.starts_with(b"[") && between.trim_ascii().is_empty()
+        || property(rest).is_some_and(|name| !in_brackets || is_sure(name))
+        || ends_game && !in_brackets
+}
+
+/// Whether `bytes` start a node or a property beyond doubt.
+fn starts_syntax(bytes: &[u8]) -> bool {
+    match bytes {
+        [b';', rest @ ..] => property(rest.trim_ascii_start()).is_some(),
+        [before, b'A'..=b'Z', b'A'..=b'Z', b'[', ..] => !before.is_ascii_alphanumeric(),
+        _ => false,
     }
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(bytes: &'a [u8], offset: usize) -> Self {
-        Self { bytes, offset, name: b"" }
+        Self { bytes, offset, name: b"", strict_until: 0 }
     }
 
-    /// Reads to the closing bracket, or to the end of the file.
+    /// Reads to the closing bracket, or to the end of the file. Many writers escape nothing, so a `]`
+    /// that is not followed by SGF belongs to the text, provided that a later one is.
     fn value(&mut self) -> &'a [u8] {
-        let rest = &self.bytes[self.offset..];
-        let mut length = 0;
-        while let Some(&byte) = rest.get(length) {
-            let is_half = || ends_in_half_letter(&rest[..length]);
-            match byte {
-                b'\\' if !is_half() => length += 2,
-                b']' if !is_half() || resumes_syntax(&rest[length + 1..]) => break,
-                _ => length += 1,
+        let (bytes, start) = (self.bytes, self.offset);
+        let is_strict = start < self.strict_until
+            || [b"B", b"W"].iter().any(|name| self.name.eq_ignore_ascii_case(*name));
+        let (mut end, mut open_brackets, mut first_bare) = (start, 0_usize, None);
+        while end < bytes.len() && !(first_bare.is_some() && starts_syntax(&bytes[end - 1..])) {
+            let (rest, is_half) = (&bytes[end + 1..], || ends_in_half_letter(&bytes[start..end]));
+            match bytes[end] {
+                b'\\' if !is_half() => end += 1,
+                b'[' if !is_half() => open_brackets += 1,
+                b']' if first_bare.is_some() && rest.trim_ascii_start().is_empty() => {}
+                b']' if resumes_syntax(rest, open_brackets > 0) => {
+                    first_bare = None;
+                    break;
+                }
+                b']' if is_half() => {}
+                b']' if is_strict => break,
+                b']' => {
+                    first_bare = first_bare.or(Some(end));
+                    open_brackets = open_brackets.saturating_sub(1);
+                }
+                _ => {}
             }
+            end += 1;
         }
-        self.offset = (self.offset + length + 1).min(self.bytes.len());
-        &rest[..length.min(rest.len())]
+        if let Some(first) = first_bare {
+            (self.strict_until, end) = (end, first);
+        }
+        self.offset = bytes.len().min(end + 1);
+        &bytes[start..bytes.len().min(end)]
     }
 }
 

@@ -1,7 +1,12 @@
-//! From a record to SGF, in UTF-8.
+//! SGF in UTF-8, from a record or from the tree that it was read from.
 
-use crate::formats::record::{Note, Record};
+use super::parts::{Part, Property, parts};
+use super::rule;
+use crate::formats::record::note::Note;
+use crate::formats::record::original::Original;
+use crate::formats::record::tree::Record;
 use crate::position::board::{Colour, Point, Size};
+use crate::position::rules::Rule;
 
 pub fn write(record: &Record) -> String {
     let (size, mut text) = (record.size, root(record));
@@ -24,16 +29,67 @@ pub fn write(record: &Record) -> String {
     text + &")".repeat(open.len() + 1) + "\n"
 }
 
-/// `RU` holds the protocol's rule number.
-fn root(record: &Record) -> String {
-    let mut text = format!("(;FF[4]GM[4]CA[UTF-8]AP[Kagetsu:{}]", env!("CARGO_PKG_VERSION"));
-    if let (Some(rule), None) = (record.rule, record.info().get("RU")) {
-        text += &format!("RU[{}]", rule.code());
+/// Node by node, with a new header. Only `rule`, if there is one, changes what the tree says.
+pub fn copy(original: &Original, size: Size, rule: Option<Rule>) -> String {
+    let (mut text, mut depth, mut is_root) = (header(size), 1, true);
+    for part in parts(&original.bytes, 0, original.encoding).skip(1) {
+        match part {
+            Part::Open => {
+                text += "\n(";
+                depth += 1;
+            }
+            Part::Close => {
+                text += ")";
+                depth -= 1;
+            }
+            Part::Node(properties) => {
+                if !is_root {
+                    text += if text.ends_with('(') { ";" } else { "\n;" };
+                }
+                let stated = properties.iter().rfind(|property| property.name == "RU");
+                if is_root || stated.is_some() {
+                    write_rule(rule, stated.map(|property| &*property.value), &mut text);
+                }
+                copy_node(&properties, &mut text);
+            }
+        }
+        is_root = false;
     }
-    text += &match (record.size.width(), record.size.height()) {
-        (width, height) if width == height => format!("SZ[{width}]"),
-        (width, height) => format!("SZ[{width}:{height}]"),
+    text + &")".repeat(depth) + "\n"
+}
+
+fn copy_node(properties: &[Property], text: &mut String) {
+    for values in properties.chunk_by(|first, second| first.name == second.name) {
+        let (name, values) = (&*values[0].name, values.iter().map(|property| &property.value));
+        match name {
+            "RU" => {}
+            // To other programs, capitals are the points of larger boards.
+            "B" | "W" | "AB" | "AW" | "AE" => {
+                write_property(name, values.map(|points| points.trim().to_ascii_lowercase()), text);
+            }
+            _ => write_property(name, values.cloned(), text),
+        }
+    }
+}
+
+fn header(size: Size) -> String {
+    let sides = match (size.width(), size.height()) {
+        (width, height) if width == height => width.to_string(),
+        (width, height) => format!("{width}:{height}"),
     };
+    format!("(;FF[4]GM[4]CA[UTF-8]AP[Kagetsu:{}]SZ[{sides}]", env!("CARGO_PKG_VERSION"))
+}
+
+fn write_rule(rule: Option<Rule>, stated: Option<&str>, text: &mut String) {
+    for (name, value) in rule::properties(rule, stated) {
+        write_property(name, [value], text);
+    }
+}
+
+fn root(record: &Record) -> String {
+    let (mut text, mut info) = (header(record.size), record.info().clone());
+    write_rule(record.rule, info.get("RU"), &mut text);
+    info.properties.retain(|property| property.0 != "RU");
     for colour in Colour::BOTH {
         let stones = record.set_up.iter().filter(|stone| stone.1 == colour);
         write_property(
@@ -45,7 +101,7 @@ fn root(record: &Record) -> String {
     if !record.set_up.is_empty() || record.first == Colour::White {
         text += &format!("PL[{}]", letter(record.first));
     }
-    write_note(record.info(), record.size, &mut text);
+    write_note(&info, record.size, &mut text);
     text
 }
 

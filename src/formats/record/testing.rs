@@ -1,0 +1,69 @@
+//! What the tests of the formats share.
+
+use fastrand::Rng;
+
+use super::{Builder, Flag, Format, Hints, Record, read, write};
+use crate::position::board::{Point, Size};
+
+pub fn records(bytes: &[u8]) -> Vec<Record> {
+    let reading = read(bytes, Hints::default()).unwrap();
+    assert_eq!(reading.warnings, [""; 0], "{}", String::from_utf8_lossy(bytes));
+    reading.records
+}
+
+/// The main lines, separated by bars, and the warnings.
+pub fn lines(bytes: impl AsRef<[u8]>) -> (String, Vec<String>) {
+    let reading = read(bytes.as_ref(), Hints::default()).unwrap();
+    let text = String::from_utf8(write(&reading.records, Format::Moves, None).unwrap().bytes);
+    (text.unwrap().trim_end().replace('\n', "|"), reading.warnings)
+}
+
+pub fn random_text(random: &mut Rng) -> String {
+    const PARTS: [&str; 12] = [
+        "]",
+        "\\",
+        "\n",
+        " ",
+        "花月",
+        "(;B[aa])",
+        "é",
+        ":",
+        "<database",
+        "\nPiskvorky 5x5",
+        "h8",
+        "1,1",
+    ];
+    let middle: String =
+        (0..random.usize(..5)).map(|_| PARTS[random.usize(..PARTS.len())]).collect();
+    format!("<{middle}>")
+}
+
+pub fn random_tree(size: Size, random: &mut Rng) -> Builder {
+    let (mut builder, points) = (Builder::new(size), size.points().collect::<Vec<Point>>());
+    // No two moves alike, so that no two siblings are.
+    for point in random.choose_multiple(points.iter().copied(), 24) {
+        if random.u8(..3) == 0 {
+            builder.note().say(&random_text(random));
+        }
+        if random.u8(..4) == 0 {
+            builder.back_to(random.usize(..=builder.depth()));
+        }
+        if random.u8(..5) == 0 && builder.note().labels.is_empty() {
+            let place = if random.bool() { point } else { points[random.usize(..points.len())] };
+            builder.note().labels.push((place, random_text(random)));
+        }
+        if random.u8(..5) == 0 && builder.note().properties.is_empty() {
+            builder.note().raise(if random.bool() { Flag::Marked } else { Flag::Start });
+        }
+        builder.play(Some(point).filter(|_| random.u8(..20) > 0)).unwrap();
+    }
+    builder
+}
+
+/// Written from its moves and notes, and read again.
+pub fn again(record: &Record, format: Format) -> Record {
+    let record = Record { original: None, ..record.clone() };
+    let bytes = write(std::slice::from_ref(&record), format, None).unwrap().bytes;
+    let mut reading = read(&bytes, Hints { size: Some(record.size), encoding: None }).unwrap();
+    Record { original: None, ..reading.records.remove(0) }
+}
