@@ -7,7 +7,8 @@ use crate::position::board::Colour;
 use crate::position::game::Outcome;
 use crate::position::rules::Foul;
 
-/// An [`Outcome`], or one of the ends that only a clock, a referee or a red stone can bring.
+/// An [`Outcome`], or one of the ends that only a player, a clock, a referee or a red stone can
+/// bring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Five(Side),
@@ -22,12 +23,17 @@ pub enum Ending {
     Missed(Colour, usize),
     /// The game was called a draw with this many stones on the board.
     StoneLimit(usize),
-    /// Among three players, nobody wins by another's clock or fault.
+    AgreedDraw,
+    /// Among three players, nobody wins by another's clock, fault or resignation.
     OnTime {
         loser: Side,
         winner: Option<Side>,
     },
     Forfeit {
+        loser: Side,
+        winner: Option<Side>,
+    },
+    Resignation {
         loser: Side,
         winner: Option<Side>,
     },
@@ -39,8 +45,12 @@ impl Ending {
             Self::Five(side) => Some(side),
             Self::Foul(_) => Some(Side::White),
             Self::Missed(loser, _) => Some((!loser).into()),
-            Self::OnTime { winner, .. } | Self::Forfeit { winner, .. } => winner,
-            Self::Draw | Self::Full | Self::BothFives | Self::StoneLimit(_) => None,
+            Self::OnTime { winner, .. }
+            | Self::Forfeit { winner, .. }
+            | Self::Resignation { winner, .. } => winner,
+            Self::Draw | Self::Full | Self::BothFives | Self::StoneLimit(_) | Self::AgreedDraw => {
+                None
+            }
         }
     }
 }
@@ -69,6 +79,8 @@ impl fmt::Display for Ending {
             Self::StoneLimit(stones) => write!(formatter, "a draw after {stones} stones"),
             Self::OnTime { loser, .. } => write!(formatter, "{loser} loses on time"),
             Self::Forfeit { loser, .. } => write!(formatter, "{loser} forfeits"),
+            Self::Resignation { loser, .. } => write!(formatter, "{loser} resigns"),
+            Self::AgreedDraw => formatter.write_str("a draw by agreement"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use tempfile::tempdir;
 
-use crate::{assert_refused, play_lines, run, run_json};
+use crate::{assert_refused, command, play_lines, run, run_json};
 
 #[test]
 fn the_engine_plays_itself_to_the_end() {
@@ -54,4 +54,64 @@ fn fouls_are_marked_and_clocks_and_agreed_draws_end_a_game() {
     );
     assert!(ending("--match 0s", "h8").ends_with("Black loses on time.\n"));
     assert!(ending("--draw-after 2", "h8/h9").ends_with("a draw after 2 stones.\n"));
+}
+
+#[test]
+fn the_default_level_stops_five_stones_in_a_plain_row() {
+    let folder = tempdir().unwrap();
+    let input = folder.path().join("input");
+    std::fs::write(&input, "h8\ng7\nf6\ne5\nd4\n").unwrap();
+    for seed in 0..10 {
+        let mut command = command(folder.path(), &format!("play --seed {seed}"));
+        let output = command.stdin(std::fs::File::open(&input).unwrap()).output().unwrap();
+        let output = String::from_utf8(output.stdout).unwrap();
+        assert!(output.contains("White: ") && !output.contains("Black wins"), "{output}");
+    }
+}
+
+#[test]
+fn a_question_mark_gives_a_hint_and_plays_nothing() {
+    let (output, _) = play_lines(tempdir().unwrap().path(), "h8 h9", "?");
+    assert!(output.contains("Hint: ") && !output.contains("White: "), "{output}");
+}
+
+#[test]
+fn in_swap2_a_lone_move_declines_and_a_swap_says_who_has_which_colour() {
+    let folder = tempdir().unwrap();
+    let steps = |script: &str| {
+        let arguments = "--procedure swap2 --colour both h8 i9 j8";
+        let (output, errors) = play_lines(folder.path(), arguments, &format!("{script}/save game"));
+        assert_eq!(errors, "");
+        let saved = std::fs::read_to_string(folder.path().join("game")).unwrap();
+        std::fs::remove_file(folder.path().join("game")).unwrap();
+        (output, saved.split("KS[").nth(1).unwrap().split(']').next().unwrap().to_owned())
+    };
+    assert_eq!(steps("g7/g8").1, "h8 i9 j8 stay");
+    for added in ["add/g7/g8/stay", "add g7 g8/stay", "g7 g8/stay"] {
+        assert_eq!(steps(added).1, "h8 i9 j8 g7 g8 stay", "{added}");
+    }
+    assert!(steps("swap").0.contains("After the swap, Player 2 has Black and Player 1 has White."));
+}
+
+#[test]
+fn a_game_is_resigned_or_drawn_and_both_can_be_undone() {
+    let folder = tempdir().unwrap();
+    let (output, errors) = play_lines(folder.path(), "h8 h9", "resign/a1/save lost.sgf/undo");
+    assert!(output.contains("Result: Black resigns.") && errors.contains("the game is over"));
+    assert!(output.ends_with("Black is to move.\n"), "{output}");
+    assert!(std::fs::read_to_string(folder.path().join("lost.sgf")).unwrap().contains("RE[W+R]"));
+    let offer = |moves| play_lines(folder.path(), moves, "draw").0;
+    assert!(offer("h8 a1 i8 a3 j8 a5").ends_with("a draw by agreement.\n"));
+    assert!(offer("a1 h8 a3 i8 a15 j8 o1 k8").contains("Kagetsu declines the draw."));
+}
+
+#[test]
+fn redo_restores_what_undo_took_and_the_level_can_be_changed() {
+    let folder = tempdir().unwrap();
+    let script = "h8/save before/undo/redo/redo/level 11/level 2/save after/undo/a1/redo";
+    let (_, errors) = play_lines(folder.path(), "", script);
+    assert!(errors.matches("nothing to redo").count() == 2 && errors.contains("from 1 to 10"));
+    let [before, after] =
+        ["before", "after"].map(|name| std::fs::read_to_string(folder.path().join(name)).unwrap());
+    assert!(before != after && before.replace("level 5", "level 2") == after, "{before} {after}");
 }

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::command::Command;
+use super::command::PlayCommand;
 use super::opponent::Opponent;
-use super::screen::Marks;
-use super::session::Session;
+use super::screen::BoardMarks;
+use super::session::PlaySession;
 use crate::app::cli::arguments::print;
 use crate::app::protocol::read_line;
 use crate::games::Side;
 
-pub fn run(mut session: Session, opponent: &Opponent) -> Result<()> {
+pub fn run(mut session: PlaySession, opponent: &Opponent) -> Result<()> {
     let (mut input, mut shown) = (io::stdin().lock(), String::new());
     loop {
         while session.is_thinking() {
@@ -26,11 +26,10 @@ pub fn run(mut session: Session, opponent: &Opponent) -> Result<()> {
             print(&text)?;
             shown = text;
         }
-        let has_people =
-            session.setup.humans[..session.any_game().rule().players()].contains(&true);
+        let has_people = !session.seats(true).is_empty();
         let Some(line) = has_people.then(|| read_line(&mut input)).flatten() else { return Ok(()) };
         let outcome = match line.map_err(anyhow::Error::from).and_then(|line| Ok(line.parse()?)) {
-            Ok(Command::Quit) => return Ok(()),
+            Ok(PlayCommand::Quit) => return Ok(()),
             command => command.and_then(|command| session.obey(command, opponent)),
         };
         if let Err(error) = outcome {
@@ -39,8 +38,8 @@ pub fn run(mut session: Session, opponent: &Opponent) -> Result<()> {
     }
 }
 
-fn position(session: &Session) -> String {
-    let (board, marks) = (session.any_game().board(), Marks::of(session));
+fn position(session: &PlaySession) -> String {
+    let (board, marks) = (session.any_game().board(), BoardMarks::of(session));
     let label = |point| match Side::of(board.cell(point)) {
         Some(side) if marks.last == Some(point) => Some(format!(">{}", side.letter())),
         Some(side) => Some(side.letter().into()),

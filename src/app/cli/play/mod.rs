@@ -1,6 +1,7 @@
 //! `kagetsu play`. docs/play.md is its manual.
 
 mod command;
+mod history;
 mod lines;
 mod opponent;
 mod screen;
@@ -25,7 +26,7 @@ use crate::games::TimeControl;
 use crate::games::any_game::AnyGame;
 use crate::games::procedure::{Action, Procedure};
 use opponent::Opponent;
-use session::{Session, Setup};
+use session::{PlaySession, Setup};
 
 const USUAL_TURN: Duration = Duration::from_secs(1);
 
@@ -103,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let options = Options { threads: arguments.threads.get(), ..arguments.evaluation.options()? };
     let opponent = Opponent::new(arguments.player.player(options, Some((rule.base(), size)))?);
-    let session = Session::new(setup, states);
+    let session = PlaySession::new(setup, states);
     match io::stdin().is_terminal() && io::stdout().is_terminal() {
         true => terminal::run(session, &opponent),
         false => lines::run(session, &opponent),
@@ -119,7 +120,11 @@ fn first_states(Arguments { moves, source, procedure, .. }: &Arguments) -> Resul
     let (rule, size) = source.game.any_under(*procedure);
     let mut any_game = AnyGame::new(rule, size, *procedure)?;
     let mut states = vec![any_game.clone()];
-    for action in Action::list(&moves.join(" ".as_ref()).to_string_lossy())? {
+    let actions = Action::list(&moves.join(" ".as_ref()).to_string_lossy())?;
+    for (index, &action) in actions.iter().enumerate() {
+        if command::declines(&any_game, &actions[index..]) {
+            any_game.apply(Action::Stay)?;
+        }
         any_game.enter(action)?;
         states.push(any_game.clone());
     }

@@ -8,7 +8,8 @@ use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
-use super::session::Session;
+use super::command::may_add;
+use super::session::PlaySession;
 use crate::games::Side;
 use crate::games::any_game::AnyGame;
 use crate::games::opening::named::Named;
@@ -20,17 +21,19 @@ const PANEL: u16 = 24;
 const MARGIN: u16 = 3;
 /// A duty is marked on the board if it leaves so few moves.
 const MOST_DUTIFUL: usize = 12;
+const BUTTONS: [&str; 11] =
+    ["undo", "redo", "hint", "draw", "resign", "level", "new", "save", "load", "help", "quit"];
 const WOOD: Color = Color::Indexed(179);
 const INKS: [Color; 3] = [Color::Indexed(16), Color::Indexed(231), Color::Indexed(160)];
 
 /// The points that stand out.
-pub struct Marks {
+pub struct BoardMarks {
     pub last: Option<Point>,
     symbols: Vec<(Point, char)>,
 }
 
-impl Marks {
-    pub fn of(session: &Session) -> Self {
+impl BoardMarks {
+    pub fn of(session: &PlaySession) -> Self {
         let mut symbols = Vec::new();
         for &action in &session.hint {
             match action {
@@ -69,7 +72,7 @@ impl Marks {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum Clickable {
     Point(Point),
     /// With the command that it stands for.
     Button(String),
@@ -80,7 +83,7 @@ pub struct Screen {
     pub input: String,
     pub messages: Vec<String>,
     has_colour: bool,
-    targets: Vec<(Rect, Target)>,
+    targets: Vec<(Rect, Clickable)>,
 }
 
 impl Screen {
@@ -96,12 +99,12 @@ impl Screen {
         }
     }
 
-    pub fn target_at(&self, column: u16, row: u16) -> Option<Target> {
-        let is_hit = |target: &&(Rect, Target)| target.0.contains(Position::new(column, row));
+    pub fn target_at(&self, column: u16, row: u16) -> Option<Clickable> {
+        let is_hit = |target: &&(Rect, Clickable)| target.0.contains(Position::new(column, row));
         self.targets.iter().find(is_hit).map(|target| target.1.clone())
     }
 
-    pub fn draw(&mut self, frame: &mut Frame, session: &Session) {
+    pub fn draw(&mut self, frame: &mut Frame, session: &PlaySession) {
         let (area, size) = (frame.area(), session.any_game().board().size());
         if !size.contains(self.cursor) {
             self.cursor = size.centre();
@@ -109,27 +112,31 @@ impl Screen {
         self.targets.clear();
         let width = size.width() as u16;
         let cell = if MARGIN + 3 * width + PANEL < area.width { 3 } else { 2 };
-        let body = Rect { height: area.height.saturating_sub(2), ..area };
+        let mut rows = vec![step_buttons(session), BUTTONS.map(String::from).into()];
+        rows.retain(|row| !row.is_empty());
+        let body = Rect { height: area.height.saturating_sub(rows.len() as u16 + 1), ..area };
         let board = Rect { width: MARGIN + cell * width, ..body }.intersection(body);
         self.draw_board(frame, board, cell, session);
         let panel = Rect { x: board.right() + 2, ..body }.intersection(body);
         frame.render_widget(Paragraph::new(self.panel(session)).wrap(Wrap { trim: true }), panel);
         let mut place = Position::new(0, body.bottom());
-        for name in buttons(session) {
-            let rect = put(frame, place, format!(" {name} ").reversed());
-            self.targets.push((rect, Target::Button(name)));
-            place.x += rect.width + 1;
+        for row in rows {
+            for name in row {
+                let rect = put(frame, place, format!(" {name} ").reversed());
+                self.targets.push((rect, Clickable::Button(name)));
+                place.x += rect.width + 1;
+            }
+            place = Position::new(0, place.y + 1);
         }
-        let prompt =
-            put(frame, Position::new(0, body.bottom() + 1), format!("> {}", self.input).into());
+        let prompt = put(frame, place, format!("> {}", self.input).into());
         frame.set_cursor_position((prompt.right(), prompt.y));
     }
 
     /// A board that is larger than `area` scrolls with the cursor.
-    fn draw_board(&mut self, frame: &mut Frame, area: Rect, cell: u16, session: &Session) {
-        let (board, marks) = (session.any_game().board(), Marks::of(session));
-        let window = |session: u16, length: usize, cursor: usize| {
-            let count = usize::from(session).min(length);
+    fn draw_board(&mut self, frame: &mut Frame, area: Rect, cell: u16, session: &PlaySession) {
+        let (board, marks) = (session.any_game().board(), BoardMarks::of(session));
+        let window = |room: u16, length: usize, cursor: usize| {
+            let count = usize::from(room).min(length);
             let first = cursor.saturating_sub(count / 2).min(length - count);
             first..first + count
         };
@@ -159,7 +166,7 @@ impl Screen {
                 let text: String =
                     [edges[0], symbol, edges[1]].into_iter().take(cell.into()).collect();
                 let rect = put(frame, Position::new(x, y), Span::styled(text, style));
-                self.targets.push((rect, Target::Point(point)));
+                self.targets.push((rect, Clickable::Point(point)));
             }
         }
     }
@@ -180,7 +187,7 @@ impl Screen {
         if self.has_colour { style.bg(background) } else { style }
     }
 
-    fn panel(&self, session: &Session) -> Vec<Line<'static>> {
+    fn panel(&self, session: &PlaySession) -> Vec<Line<'static>> {
         let any_game = session.any_game();
         let procedure =
             any_game.procedure().map_or(String::new(), |procedure| format!(", {procedure}"));
@@ -209,8 +216,8 @@ impl Screen {
     }
 }
 
-/// Those for the present step, and then those that are always there.
-fn buttons(session: &Session) -> Vec<String> {
+/// The buttons for the present step of a procedure, or for a red stone.
+fn step_buttons(session: &PlaySession) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     match session.any_game() {
         _ if session.is_engines_turn() || session.ending().is_some() => {}
@@ -218,6 +225,7 @@ fn buttons(session: &Session) -> Vec<String> {
             for (step, _) in procedure_game.ways() {
                 match step {
                     Step::Swap(_) => names.extend(["swap".into(), "stay".into()]),
+                    Step::Place(..) if may_add(session.any_game()) => names.push("add".into()),
                     Step::Stop => names.push("stay".into()),
                     Step::Declare => names
                         .extend((1..=procedure_game.offer_count()).map(|count| count.to_string())),
@@ -227,7 +235,6 @@ fn buttons(session: &Session) -> Vec<String> {
         }
         AnyGame::Coloured(game) => names.extend(game.may_place_red().then(|| "red".into())),
     }
-    names.extend(["undo", "hint", "new", "save", "load", "help", "quit"].map(String::from));
     names
 }
 

@@ -11,10 +11,10 @@ use ratatui::crossterm::event::{
 };
 use ratatui::crossterm::{cursor, execute};
 
-use super::command::Command;
+use super::command::PlayCommand;
 use super::opponent::Opponent;
-use super::screen::{Screen, Target};
-use super::session::Session;
+use super::screen::{Clickable, Screen};
+use super::session::PlaySession;
 use crate::app::cli::arguments::print;
 use crate::games::procedure::Action;
 use crate::position::board::Point;
@@ -25,7 +25,7 @@ const PAUSE: Duration = Duration::from_millis(300);
 const MOST_INPUT: usize = 1000;
 const MOST_MESSAGES: usize = 3;
 
-pub fn run(mut session: Session, opponent: &Opponent) -> Result<()> {
+pub fn run(mut session: PlaySession, opponent: &Opponent) -> Result<()> {
     let earlier_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         release_mouse();
@@ -50,7 +50,7 @@ fn release_mouse() {
 
 fn converse(
     terminal: &mut DefaultTerminal,
-    session: &mut Session,
+    session: &mut PlaySession,
     opponent: &Opponent,
 ) -> Result<()> {
     execute!(io::stdout(), EnableMouseCapture)?;
@@ -78,7 +78,7 @@ fn converse(
         let Some(text) = text else { continue };
         screen.messages.clear();
         let outcome = match text.parse() {
-            Ok(Command::Quit) => return Ok(()),
+            Ok(PlayCommand::Quit) => return Ok(()),
             Ok(command) => session.obey(command, opponent),
             Err(error) => Err(anyhow::Error::from(error)),
         };
@@ -87,7 +87,7 @@ fn converse(
 }
 
 /// The command that the key completes, if any.
-fn on_key(screen: &mut Screen, key: KeyEvent, session: &Session) -> Option<String> {
+fn on_key(screen: &mut Screen, key: KeyEvent, session: &PlaySession) -> Option<String> {
     let mut shift = |across: isize, up: isize| {
         let (column, row) = (screen.cursor.column(), screen.cursor.row());
         let point = Point::new(column.checked_add_signed(across)?, row.checked_add_signed(up)?)?;
@@ -102,7 +102,6 @@ fn on_key(screen: &mut Screen, key: KeyEvent, session: &Session) -> Option<Strin
         KeyCode::Up => _ = shift(0, 1),
         KeyCode::Down => _ = shift(0, -1),
         KeyCode::Enter => return Some(at_cursor(screen)),
-        KeyCode::Char('?') if screen.input.is_empty() => return Some("hint".to_owned()),
         KeyCode::Char(letter) if screen.input.len() < MOST_INPUT => screen.input.push(letter),
         KeyCode::Backspace => _ = screen.input.pop(),
         KeyCode::Esc => screen.input.clear(),
@@ -114,21 +113,21 @@ fn on_key(screen: &mut Screen, key: KeyEvent, session: &Session) -> Option<Strin
 fn on_mouse(screen: &mut Screen, mouse: MouseEvent) -> Option<String> {
     let MouseEventKind::Down(button) = mouse.kind else { return None };
     match screen.target_at(mouse.column, mouse.row)? {
-        Target::Point(point) => {
+        Clickable::Point(point) => {
             let is_red = button == MouseButton::Right || screen.input.trim() == "red";
             (screen.cursor, screen.input) = (point, if is_red { "red" } else { "" }.to_owned());
             Some(at_cursor(screen))
         }
-        Target::Button(name) if ["red", "save", "load"].contains(&&*name) => {
-            let wanted = if name == "red" {
-                "Choose its point."
-            } else {
-                "Type the file's name, and Enter."
+        Clickable::Button(name) => {
+            let wanted = match name.as_str() {
+                "red" => "Choose its point.",
+                "save" | "load" => "Type the file's name, and Enter.",
+                "level" => "Type a number from 1 to 10, and Enter.",
+                _ => return Some(name),
             };
             (screen.input, screen.messages) = (name + " ", vec![wanted.to_owned()]);
             None
         }
-        Target::Button(name) => Some(name),
     }
 }
 
