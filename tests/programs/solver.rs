@@ -52,6 +52,15 @@ fn all_wins_and_all_defences_are_listed() {
 }
 
 #[test]
+fn the_defences_come_first_with_what_they_stop() {
+    let arguments =
+        format!("solve --black '{BLACK}' --white '{WHITE}' --side white --mode vcf --defend");
+    let text = run(tempdir().unwrap().path(), &arguments);
+    let answer = "White's defences: h4 h5 h8 i8 h9\nBlack threatens a VCF: h8 i8 h5\n";
+    assert!(text.starts_with(answer) && text.contains("the other 213: h8 i8 h5"), "{text}");
+}
+
+#[test]
 fn a_proof_is_written_checked_and_caught_when_changed() {
     let folder = tempdir().unwrap();
     let folder = folder.path();

@@ -23,7 +23,7 @@ const REQUIRED: [&str; 3] = ["side", "black", "white"];
 /// Rows are solved so many at a time, and then printed in their order.
 const CHUNK: usize = 256;
 
-struct Row {
+struct BatchRow {
     id: String,
     problem: Problem,
 }
@@ -36,10 +36,10 @@ pub fn run(path: &Path, arguments: &Arguments, settings: &Settings) -> Result<Ex
         eprintln!("{}: {error:#}", path.display());
         is_clean = false;
     };
-    let rows: Vec<Row> =
+    let rows: Vec<BatchRow> =
         rows.into_iter().filter_map(|row| row.map_err(&mut complain).ok()).collect();
     let bar = progress_bar(rows.len() as u64, 0);
-    let solve_row = |row: &Row| {
+    let solve_row = |row: &BatchRow| {
         let mut solution = row.problem.solve(settings);
         let check = solution.proof.take().map(|proof| verify(&proof));
         bar.inc(1);
@@ -59,7 +59,7 @@ pub fn run(path: &Path, arguments: &Arguments, settings: &Settings) -> Result<Ex
     Ok(ExitCode::from(u8::from(!is_clean)))
 }
 
-fn describe(row: &Row, solution: &Solution, verified: Option<bool>, as_json: bool) -> String {
+fn describe(row: &BatchRow, solution: &Solution, verified: Option<bool>, as_json: bool) -> String {
     let mut object = report::json(solution);
     if as_json {
         (object["id"], object["verified"]) = (json!(row.id), json!(verified));
@@ -74,7 +74,7 @@ fn describe(row: &Row, solution: &Solution, verified: Option<bool>, as_json: boo
     )
 }
 
-fn read(path: &Path, arguments: &Arguments) -> Result<Vec<Result<Row>>> {
+fn read(path: &Path, arguments: &Arguments) -> Result<Vec<Result<BatchRow>>> {
     let text = files::read_text(path)?;
     // Spreadsheets save with any of these, and people put a title above the header.
     for delimiter in *b"\t;," {
@@ -118,7 +118,7 @@ fn row(
     record: &StringRecord,
     line: usize,
     arguments: &Arguments,
-) -> Result<Row> {
+) -> Result<BatchRow> {
     let optional = |name| record.get(column(header, name)?);
     let field = |name| optional(name).with_context(|| format!("the column {name} is missing"));
     let kind = |text| {
@@ -130,5 +130,5 @@ fn row(
     let game =
         set_up(rule, size, &move_list(field("black")?)?, &move_list(field("white")?)?, side)?;
     let id = optional("id").map_or_else(|| format!("line {line}"), str::to_owned);
-    Ok(Row { id, problem: Problem { game, attacker: side, mode } })
+    Ok(BatchRow { id, problem: Problem { game, attacker: side, mode } })
 }

@@ -1,5 +1,7 @@
 //! `--all` and `--defend`: solving the position after each legal move.
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -8,9 +10,20 @@ use crate::app::cli::arguments::progress_bar;
 use crate::engine::solver::{Problem, Settings, Solution, Verdict};
 use crate::formats::record::notation::names;
 use crate::position::board::Point;
+use crate::proof::Mode;
 
-/// Each legal move, and whether `problem.attacker` wins after it.
-fn survey(problem: &Problem, settings: &Settings) -> Vec<(Point, Verdict, Vec<Point>)> {
+/// With more moves than this, the largest group that lose to one line is counted and not listed.
+const MOST_NAMED: usize = 12;
+
+/// A move, and whether the attacker wins after it.
+struct Trial {
+    point: Point,
+    verdict: Verdict,
+    line: Vec<Point>,
+}
+
+/// One for each legal move.
+fn survey(problem: &Problem, settings: &Settings) -> Vec<Trial> {
     let game = &problem.game;
     let points: Vec<Point> = game.legal_moves().collect();
     let bar = progress_bar(points.len() as u64, 0);
@@ -18,32 +31,35 @@ fn survey(problem: &Problem, settings: &Settings) -> Vec<(Point, Verdict, Vec<Po
         let mut game = game.clone();
         game.play(point).expect("the point is empty");
         bar.inc(1);
-        match game.outcome() {
+        let (verdict, line) = match game.outcome() {
             Some(outcome) if outcome.winner() == Some(problem.attacker) => {
-                (point, Verdict::Win, Vec::new())
+                (Verdict::Win, Vec::new())
             }
-            Some(_) => (point, Verdict::NoWin, Vec::new()),
+            Some(_) => (Verdict::NoWin, Vec::new()),
             None => {
                 let Solution { verdict, line, .. } = Problem { game, ..*problem }.solve(settings);
-                (point, verdict, line)
+                (verdict, line)
             }
-        }
+        };
+        Trial { point, verdict, line }
     };
     let results = points.par_iter().with_max_len(1).map(try_move).collect();
     bar.finish_and_clear();
     results
 }
 
-fn points_with(results: &[(Point, Verdict, Vec<Point>)], verdict: Verdict) -> Vec<Point> {
-    results.iter().filter(|result| result.1 == verdict).map(|result| result.0).collect()
+fn points_with(results: &[Trial], verdict: Verdict) -> Vec<Point> {
+    results.iter().filter(|trial| trial.verdict == verdict).map(|trial| trial.point).collect()
 }
 
 /// The wins, as JSON and as lines of text.
-fn wins(results: &[(Point, Verdict, Vec<Point>)]) -> (Value, String) {
-    let wins = || results.iter().filter(|result| result.1 == Verdict::Win);
+fn wins(results: &[Trial]) -> (Value, String) {
+    let wins = || results.iter().filter(|trial| trial.verdict == Verdict::Win);
     (
-        wins().map(|(point, _, line)| json!({ "move": point, "line": line })).collect(),
-        wins().map(|(point, _, line)| format!("\n  {point:<3}  {}", names(line))).collect(),
+        wins().map(|Trial { point, line, .. }| json!({ "move": point, "line": line })).collect(),
+        wins()
+            .map(|Trial { point, line, .. }| format!("\n  {point:<3}  {}", names(line)))
+            .collect(),
     )
 }
 
@@ -76,21 +92,71 @@ pub fn defences(problem: &Problem, settings: &Settings, as_json: bool) -> String
     let mut passed = problem.clone();
     passed.game.pass().expect("the game is in progress");
     let (threat, results) = (passed.solve(settings), survey(&problem, settings));
-    let (refuted, lines) = wins(&results);
     let [holding, unknown] =
         [Verdict::NoWin, Verdict::Unknown].map(|verdict| points_with(&results, verdict));
     if as_json {
-        return json!({ "threat": report::json(&threat), "defences": holding, "unknown": unknown, "refuted": refuted }).to_string();
+        let (threat, refuted) = (report::json(&threat), wins(&results).0);
+        return json!({ "threat": threat, "defences": holding, "unknown": unknown, "refuted": refuted }).to_string();
     }
-    let (attacker, mode) = (problem.attacker, problem.mode);
-    let threat = match threat.verdict {
-        Verdict::Win => format!("{attacker} threatens a {mode}: {}", names(&threat.line)),
-        Verdict::NoWin => format!("{attacker} threatens no {mode}."),
-        Verdict::Unknown => format!("No {mode} was found for {attacker} within the limit."),
-    };
-    let refuted = if lines.is_empty() { lines } else { format!("\nRefuted moves:{lines}") };
-    let lost = if holding.is_empty() && unknown.is_empty() { "\nNo move stops it." } else { "" };
-    let (holding, unknown) =
-        (listed("Defences", &holding), listed("Not refuted within the limit", &unknown));
-    format!("{}\n\n{threat}{refuted}{holding}{unknown}{lost}", problem.game)
+    let answer = answer(&problem, &threat, &holding, &unknown);
+    format!("{answer}\n\n{}{}", problem.game, refutations(&problem, &results))
+}
+
+/// Which moves defend, and against what.
+fn answer(problem: &Problem, threat: &Solution, holding: &[Point], unknown: &[Point]) -> String {
+    let (attacker, defender, mode) = (problem.attacker, !problem.attacker, problem.mode);
+    let mut lines = vec![match (threat.verdict, holding, unknown) {
+        (Verdict::NoWin, ..) => {
+            format!("{attacker} threatens no {mode}, so there is none to stop.")
+        }
+        (_, [], []) => format!("No move stops {attacker}'s {mode}."),
+        (_, [], _) => format!("{defender} can stop a {mode} only with one of: {}", names(unknown)),
+        _ => format!("{defender}'s defences: {}", names(holding)),
+    }];
+    match threat.verdict {
+        Verdict::Win => {
+            lines.push(format!("{attacker} threatens a {mode}: {}", names(&threat.line)))
+        }
+        Verdict::Unknown => {
+            lines.push(format!("No threat of a {mode} was found within the limit."))
+        }
+        Verdict::NoWin => {}
+    }
+    if threat.verdict != Verdict::NoWin && !holding.is_empty() {
+        let otherwise = match mode {
+            Mode::Vcf => "by threats, which --mode vct looks for",
+            Mode::Vct => "by quiet moves",
+        };
+        lines.push(format!(
+            "After each defence {attacker} has no {mode} at all, but may still win {otherwise}."
+        ));
+    }
+    match (threat.verdict, holding, unknown) {
+        (.., []) => {}
+        (Verdict::NoWin, ..) | (_, [_, ..], _) => {
+            lines.push(format!("Neither proven nor refuted within the limit: {}", names(unknown)))
+        }
+        _ => lines.push("These were neither proven nor refuted within the limit.".to_owned()),
+    }
+    lines.join("\n")
+}
+
+/// The moves that lose, with those together that lose to the same line. The largest group is last.
+fn refutations(problem: &Problem, results: &[Trial]) -> String {
+    let mut groups: BTreeMap<&[Point], Vec<Point>> = BTreeMap::new();
+    for trial in results.iter().filter(|trial| trial.verdict == Verdict::Win) {
+        groups.entry(&trial.line).or_default().push(trial.point);
+    }
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, points)| points.len());
+    let mut text = String::new();
+    for (index, (line, points)) in groups.iter().enumerate() {
+        if index == 0 {
+            text += &format!("\n\nThe moves that lose, each with {}'s reply:", problem.attacker);
+        }
+        let is_rest = index + 1 == groups.len() && points.len() > MOST_NAMED;
+        let moves = if is_rest { format!("the other {}", points.len()) } else { names(points) };
+        text += &format!("\n  {moves}: {}", names(line));
+    }
+    text
 }
