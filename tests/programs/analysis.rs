@@ -1,4 +1,4 @@
-//! `show`, `analyze`, `convert` and `review`.
+//! `show`, `analyze` and `convert`.
 
 use std::fs;
 
@@ -35,28 +35,4 @@ fn analysis_finds_both_ends_of_an_open_four() {
         run_json(folder.path(), "analyze --black 'h8 i8 j8' --side black --nodes 5000 --lines 3");
     let lines = found["lines"].as_array().unwrap();
     assert_eq!(lines.iter().filter(|line| line["wins_in"] == 3).count(), 2, "{found}");
-}
-
-#[test]
-fn a_review_has_proofs_that_verify_and_keeps_names_as_text() {
-    let folder = tempdir().unwrap();
-    let folder = folder.path();
-    let sgf = run(folder, &format!("convert {GAME} --to sgf"))
-        .replace("SZ[15]", "SZ[15]PB[</script><b>&]");
-    fs::write(folder.join("game.sgf"), sgf).unwrap();
-    let text = run(
-        folder,
-        "review game.sgf --nodes 5000 --html page.html --sgf notes.sgf --proofs proofs",
-    );
-    assert!(text.contains("White lost the game at move"), "{text}");
-    let proofs: Vec<_> =
-        fs::read_dir(folder.join("proofs")).unwrap().map(|entry| entry.unwrap().path()).collect();
-    assert!(!proofs.is_empty());
-    for proof in proofs {
-        run(folder, &format!("verify '{}'", proof.display()));
-    }
-    assert!(!fs::read_to_string(folder.join("page.html")).unwrap().contains("<b>"));
-    assert!(run(folder, "show notes.sgf --svg").contains("&lt;/script&gt;&lt;b&gt;&amp;"));
-    assert_eq!(run(folder, "convert notes.sgf --to moves").trim(), GAME);
-    assert_refused(folder, "review game.sgf --sgf game.sgf", "are the same file");
 }

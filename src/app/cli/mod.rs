@@ -58,7 +58,7 @@ enum Command {
     /// Search a position for its best lines
     #[command(alias = "analyse")]
     Analyze(analyze::Arguments),
-    /// Find the mistakes of a game, and the move that lost it
+    /// Find the mistakes of each game, and the move that lost it
     Review(review::Arguments),
     /// Write games in another format
     Convert(convert::Arguments),
@@ -134,7 +134,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Play(arguments) => play::run(&arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Analyze(arguments) => analyze::run(&arguments),
-        Command::Review(arguments) => review::run(&arguments),
+        Command::Review(arguments) => review::run(arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Advise(arguments) => advise::run(&arguments),
         Command::Book(arguments) => book::run(arguments),

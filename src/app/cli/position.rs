@@ -107,7 +107,7 @@ impl PositionArguments {
         Ok(Given::Coloured(earlier.into()))
     }
 
-    fn cut(&self, mut record: Record) -> Result<Record> {
+    pub fn cut(&self, mut record: Record) -> Result<Record> {
         if let Some(count) = self.move_count {
             let length = record.main_line().len();
             ensure!(count <= length, "there is no move {count}; the game has {length}");
@@ -122,7 +122,7 @@ impl PositionArguments {
             return self.source.one(path);
         }
         ensure!(self.source.number.is_none(), "--game needs a file");
-        let (rule, size) = self.source.game.get()?;
+        let (rule, size) = self.source.game.under(self.source.procedure)?;
         let mut builder = Builder::new(size);
         builder.record.rule = Some(rule);
         let [black, white] =

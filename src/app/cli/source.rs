@@ -9,6 +9,7 @@ use encoding_rs::Encoding;
 use super::arguments::GameArguments;
 use crate::formats::record::{self, Hints, Record};
 use crate::games::any_game::AnyGameError;
+use crate::games::procedure::Procedure;
 use crate::games::tricolour::ColouredRule;
 use crate::position::rules::Rule;
 use crate::support::files;
@@ -23,6 +24,9 @@ pub struct SourceArguments {
     /// The encoding of the file's text, such as gbk, big5 or shift_jis [default: a guess]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     pub encoding: Option<&'static Encoding>,
+    /// The command's own `--procedure`, whose rule serves where none is stated.
+    #[arg(skip)]
+    pub procedure: Option<Procedure>,
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding> {
@@ -58,6 +62,7 @@ impl SourceArguments {
     }
 
     fn read(&self, path: &Path, likely_rule: Option<Rule>, wants_one: bool) -> Result<Vec<Record>> {
+        let likely_rule = likely_rule.or(self.procedure.map(|procedure| procedure.usual_rule));
         let name = name_of(path);
         let bytes = files::read(path).with_context(|| name.clone())?;
         let reading = record::read(&bytes, Hints { size: self.game.size, encoding: self.encoding })

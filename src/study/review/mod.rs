@@ -1,11 +1,18 @@
 //! Where a game was won and lost. docs/review.md is the manual.
 
+mod findings;
 mod judgement;
+mod opening;
 mod page;
 mod record;
-mod study;
+mod remarks;
+mod reviewer;
+mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use judgement::{Review, Reviewed};
-pub use study::{Settings, study};
+pub use judgement::Review;
+pub use opening::{GameOpening, GameOpeningError};
+pub use page::html;
+pub use reviewer::Reviewer;
+pub use summary::Summary;

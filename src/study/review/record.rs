@@ -1,6 +1,6 @@
 //! A review as a record: the game with remarks, and the better lines as variations.
 
-use super::Review;
+use super::judgement::Review;
 use crate::formats::record::{Builder, Record};
 
 impl Review {
@@ -11,9 +11,12 @@ impl Review {
         for (index, node) in source.main_line().iter().enumerate() {
             builder.play(node.point).expect("the moves are a record's");
             *builder.note() = node.note().clone();
-            if let Some(rate) = self.win_rates.get(index + 1) {
-                builder.note().say(&format!("Black {:.0}%", 100.0 * rate));
-                builder.note().say(&self.remark(index).unwrap_or_default());
+            for step in self.steps.iter().filter(|step| step.number == index + 1) {
+                builder.note().say(&self.step_remark(step).unwrap_or_default());
+            }
+            if let Some(reviewed) = self.moves.get(index).filter(|_| index >= self.opening.length) {
+                builder.note().say(&format!("Black {:.0}%", 100.0 * self.win_rates[index + 1]));
+                builder.note().say(&self.remark(reviewed).unwrap_or_default());
             }
         }
         for reviewed in self.moves.iter().rev() {
