@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::record::SelfPlayGame;
+use super::record::{SearchedMove, SelfPlayGame};
 use crate::eval::Score;
 use crate::position::board::Colour;
 
@@ -14,7 +14,9 @@ impl Calibration {
     /// Counts only the moves after the last random one, which no score could foresee.
     pub fn add(&mut self, record: &SelfPlayGame) {
         let turns = record.turns.iter().enumerate().rev();
-        for (index, turn) in turns.take_while(|(_, turn)| turn.played == turn.best) {
+        // The prover may have found another way to the win that the game then had.
+        let is_foreseen = |turn: &SearchedMove| turn.played == turn.best || turn.score.is_win();
+        for (index, turn) in turns.take_while(|(_, turn)| is_foreseen(turn)) {
             if !turn.score.is_proven() {
                 let mover = Colour::after(record.opening.len() + index);
                 let (count, points) = self.0.entry(turn.score - Score::DRAW).or_default();

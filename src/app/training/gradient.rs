@@ -315,14 +315,17 @@ fn measure(pass: &mut Pass, sample: &Sample, differentiate: bool) -> Metrics {
     // The floor keeps gradients from becoming subnormal, which is very slow.
     let weight = |logit: f32| (logit - greatest).max(-25.0).exp();
     let total: f32 = logits().map(weight).sum();
+    // In a lost position the search's move only delays the end, which is not worth learning.
+    let relevance = f32::from(!sample.score.is_loss());
     if differentiate {
         let value = (1.0 / (1.0 + (-value).exp()) - target) as f32;
         pass.values = [value, SWING_WEIGHT * rise, SWING_WEIGHT * fall];
         for (point, logit) in &mut pass.logits {
-            *logit = POLICY_WEIGHT * (weight(*logit) / total - f32::from(*point == sample.best));
+            let error = weight(*logit) / total - f32::from(*point == sample.best);
+            *logit = relevance * POLICY_WEIGHT * error;
         }
     }
-    let policy_loss = f64::from(total.ln() + greatest - best);
+    let policy_loss = f64::from(relevance * (total.ln() + greatest - best));
     Metrics {
         samples: 1,
         value_loss,

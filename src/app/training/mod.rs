@@ -8,6 +8,7 @@ mod muon;
 mod optimiser;
 mod parameters;
 pub mod record;
+mod relabel;
 pub mod selfplay;
 #[cfg(test)]
 mod tests;

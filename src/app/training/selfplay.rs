@@ -3,9 +3,10 @@
 use fastrand::Rng;
 
 use super::record::{SearchedMove, SelfPlayGame};
+use super::relabel::relabel;
 use crate::engine::Engine;
 use crate::eval::Score;
-use crate::games::opening::Recipe;
+use crate::games::opening::{Recipe, named};
 use crate::position::board::{Cell, Point, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
@@ -26,8 +27,13 @@ const MIXTURE: [(u32, Rule, usize); 6] = [
 const TOLERANCES: [i32; 4] = [80, 120, 200, 500];
 /// One move in this many is a random one, for the search meets mostly bad moves.
 const MOVES_PER_BLUNDER: u32 = 40;
-/// A game is given up as a draw after so many moves.
+/// A game is given up as a draw after so many moves. In renju it goes on, since White wins late.
 const LONGEST: usize = 110;
+const LONGEST_IN_RENJU: usize = 170;
+/// The prover's nodes for a position that it relabels, for each of the search's.
+const PROVER_SHARE: u64 = 8;
+/// How often an opening is tried again before an uneven one is taken.
+const ATTEMPTS: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct SelfPlaySettings {
@@ -62,10 +68,11 @@ pub fn play(engine: &mut Engine, settings: &SelfPlaySettings, number: u32) -> Se
         tolerance,
     };
     engine.clear();
-    let opening = recipe.find(engine, random, 500).unwrap_or_else(|| recipe.cluster(random, 2));
+    let opening = opening(&recipe, engine, random);
     let mut game = Game::from_moves(rule, size, &opening).expect("openings are legal");
     let mut turns: Vec<SearchedMove> = Vec::new();
-    while turns.len() < LONGEST
+    let longest = if rule == Rule::Renju { LONGEST_IN_RENJU } else { LONGEST };
+    while turns.len() < longest
         && let Ok(analysis) = engine.search(&game, &Limits::nodes(nodes_for(&game, settings)))
     {
         let (best, score) = (analysis.best_move(), analysis.score());
@@ -75,7 +82,30 @@ pub fn play(engine: &mut Engine, settings: &SelfPlaySettings, number: u32) -> Se
         game.play(played).expect("the move is on an empty point of a game in progress");
     }
     let winner = game.outcome().and_then(|outcome| outcome.winner());
+    relabel(game, &mut turns, engine.options(), settings.nodes.saturating_mul(PROVER_SHARE));
     SelfPlayGame { seed: settings.seed, number, rule, size, winner, opening, turns }
+}
+
+/// Half of all renju games begin as players' games do. The others are clusters of stones anywhere
+/// on the board, as in Swap2 and Gomocup.
+fn opening(recipe: &Recipe, engine: &mut Engine, random: &mut Rng) -> Vec<Point> {
+    let is_named = (recipe.rule, recipe.size) == (Rule::Renju, Size::default()) && random.bool();
+    let found = if is_named {
+        (0..ATTEMPTS).map(|_| named_start(random)).find(|moves| recipe.accepts(engine, moves))
+    } else {
+        recipe.find(engine, random, ATTEMPTS)
+    };
+    found.unwrap_or_else(|| recipe.cluster(random, 2))
+}
+
+/// One of the 26 openings, with a fourth and perhaps a fifth move near it, as in Soosõrv.
+fn named_start(random: &mut Rng) -> Vec<Point> {
+    let (size, mut moves) = (Size::default(), named::ALL[random.usize(..26)].moves().to_vec());
+    let is_near = |point: &Point| point.distance(size.centre()) <= 3 && !moves.contains(point);
+    let mut near: Vec<Point> = size.points().filter(is_near).collect();
+    random.shuffle(&mut near);
+    moves.extend(&near[..random.usize(1..=2)]);
+    moves
 }
 
 fn pick_from_mixture(random: &mut Rng) -> (Rule, Size) {

@@ -63,7 +63,8 @@ impl Recipe {
         points
     }
 
-    fn accepts(&self, engine: &mut Engine, moves: &[Point]) -> bool {
+    /// Whether the moves are legal and balanced.
+    pub fn accepts(&self, engine: &mut Engine, moves: &[Point]) -> bool {
         let Ok(game) = Game::from_moves(self.rule, self.size, moves) else { return false };
         let smaller =
             |&nodes: &u64| Some(nodes / SCREEN_RATIO).filter(|&nodes| nodes >= LEAST_SCREEN_NODES);
