@@ -7,7 +7,7 @@ use super::depth::PLY;
 use super::history::History;
 use super::node::{NodeKind, Query};
 use super::picker::{Pick, Picker};
-use super::root_move::RootMove;
+use super::root_move::{RootMove, exchange_refutations};
 use super::worker::{Shared, Worker};
 use super::{Analysis, Line, Progress};
 use crate::eval::{Evaluator, Score};
@@ -76,7 +76,7 @@ impl<V: Variant, E: Evaluator> Searcher for Worker<V, E> {
             }
             // With several lines, the helpers only fill the hash table.
             if lines == 1 {
-                shared.refutations.exchange(&mut moves);
+                exchange_refutations(&mut moves, &shared.refutations);
             }
             if self.aborted {
                 if lines == 1 {

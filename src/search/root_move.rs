@@ -1,6 +1,7 @@
 //! What a search has learnt about one of its first moves.
 
 use super::picker::Pick;
+use super::refutations::Refutations;
 use super::worker::Variation;
 use crate::eval::Score;
 
@@ -33,5 +34,21 @@ impl RootMove {
     pub fn overruling(&self, score: Score) -> Option<Score> {
         let win = (self.score.is_win() && score < self.score).then_some(self.score);
         win.or(self.refutation.filter(|&loss| loss < score))
+    }
+}
+
+/// Tells the other threads which of `moves` lose, and learns the same from them. A move that is
+/// only now known to lose goes to the back.
+pub fn exchange_refutations(moves: &mut [RootMove], refutations: &Refutations) {
+    let mut known = refutations.0.lock();
+    moves.sort_by_key(|root| !root.is_lost() && known.contains_key(&root.pick.point));
+    for root in moves {
+        if let Some(&loss) = known.get(&root.pick.point) {
+            if !root.is_lost() {
+                root.score = loss;
+            }
+            root.refute(loss);
+        }
+        known.extend(root.refutation.map(|loss| (root.pick.point, loss)));
     }
 }

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::arguments::{EvaluationArguments, PoolArguments, output_file, progress_bar};
-use crate::app::training::record::Writer;
+use crate::app::training::record::GamesWriter;
 use crate::app::training::selfplay::{SelfPlaySettings, play};
 use crate::engine::{Engine, Options};
 use crate::games::any_game::AnyRule;
@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let name = || arguments.out.display().to_string();
     let is_wanted = |number| number < games && shard.owns(number);
     let (mut done, mut last_done) = (AHashSet::new(), None);
-    let writer = Writer::open(&arguments.out, |record| {
+    let writer = GamesWriter::open(&arguments.out, |record| {
         let is_on_its_board = (record.rule, record.size) == settings.board_of(record.number);
         if record.seed == seed && is_wanted(record.number) && is_on_its_board {
             done.insert(record.number);

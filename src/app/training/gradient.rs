@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 
 use super::dataset::{Batch, Dataset, Sample};
 use super::float::{Channels, Pass, add_scaled, clip, rounded};
-use super::parameters::{BLOCKS, Block, Parameters};
+use super::parameters::{BLOCKS, Block, FloatWeights};
 use crate::eval::Score;
 use crate::eval::network::features::{FACTORS, FACTORS_PER_ROW, Features, ROWS};
 use crate::eval::network::layout::{
@@ -114,7 +114,7 @@ impl Learner {
             Rule::ALL.map(|rule| Colour::BOTH.map(|viewer| features.factors(row, rule, viewer)))
         };
         Self {
-            gradient: Gradient { blocks: Parameters::zero().0, touched: vec![false; BLOCKS] },
+            gradient: Gradient { blocks: FloatWeights::zero().0, touched: vec![false; BLOCKS] },
             pass: Pass::new(),
             factors: (0..ROWS).map(factors).collect(),
             is_blank: (0..ROWS).map(|row| features.is_blank(row)).collect(),
@@ -129,7 +129,7 @@ impl Learner {
     /// Measures a batch and, unless that is all that `mode` asks, adds to the gradient.
     pub fn run(
         &mut self,
-        parameters: &Parameters,
+        parameters: &FloatWeights,
         dataset: &Dataset,
         batch: Batch,
         mode: Phase,
@@ -143,7 +143,7 @@ impl Learner {
     #[inline(always)]
     fn run_inline(
         &mut self,
-        parameters: &Parameters,
+        parameters: &FloatWeights,
         dataset: &Dataset,
         batch: Batch,
         mode: Phase,
@@ -200,7 +200,7 @@ impl Learner {
     }
 
     #[inline(always)]
-    fn sum_new_rows(&mut self, parameters: &Parameters, batch: Batch, rounds: bool) {
+    fn sum_new_rows(&mut self, parameters: &FloatWeights, batch: Batch, rounds: bool) {
         for slot in self.rows.len()..self.row_of_slot.len() {
             let row = self.row_of_slot[slot];
             let (least, most) = self.limits(row);
@@ -272,7 +272,7 @@ fn float_head_limits(index: usize) -> (f32, f32) {
 }
 
 #[inline(always)]
-fn sum_head(parameters: &Parameters, role: Role, rounds: bool) -> Vec<f32> {
+fn sum_head(parameters: &FloatWeights, role: Role, rounds: bool) -> Vec<f32> {
     let stored = |value| if rounds { rounded([value], WEIGHT_ONE, 0.0)[0] } else { value };
     let mut head = parameters.heads()[..HEAD].to_vec();
     for (index, (sum, &own)) in

@@ -1,7 +1,7 @@
 //! Adam, on only those blocks that a step's batches touched, and Muon besides on the shared head.
 
 use super::gradient::Gradient;
-use super::parameters::{BLOCKS, Parameters};
+use super::parameters::{BLOCKS, FloatWeights};
 use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL};
 use crate::eval::network::layout::{FACTOR_ONE, FIRST, HEAD, MIXER, SECOND, TILE, VIEW};
 
@@ -16,20 +16,20 @@ const DECAY_INTERVAL: u64 = 16;
 const MUON_RATE: f32 = 2.0;
 
 pub struct Optimiser {
-    pub means: Parameters,
-    pub variances: Parameters,
+    pub means: FloatWeights,
+    pub variances: FloatWeights,
 }
 
 impl Optimiser {
     pub fn new() -> Self {
-        Self { means: Parameters::zero(), variances: Parameters::zero() }
+        Self { means: FloatWeights::zero(), variances: FloatWeights::zero() }
     }
 
     /// Takes step number `step`, and leaves the gradients zero.
     #[inline(always)]
     pub fn step(
         &mut self,
-        parameters: &mut Parameters,
+        parameters: &mut FloatWeights,
         gradients: &mut [&mut Gradient],
         step: u64,
         rate: f32,

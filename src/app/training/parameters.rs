@@ -8,15 +8,15 @@ use crate::eval::network::layout::{
     FACTOR_ONE, FILTER, FIRST, HEAD_PARAMETERS, Layer, MIXER, SECOND, TILE, VALUE, VIEW, WEIGHT_ONE,
 };
 
-/// Parameters are updated in blocks of this width: a factor, or a piece of a head.
+/// Weights are updated in blocks of this width: a factor, or a piece of a head.
 pub type Block = [f32; VIEW];
 pub const BLOCKS: usize = FACTORS + HEAD_PARAMETERS / VIEW;
 
 /// The factors, then the heads.
 #[derive(Clone)]
-pub struct Parameters(pub Vec<Block>);
+pub struct FloatWeights(pub Vec<Block>);
 
-impl Parameters {
+impl FloatWeights {
     pub fn zero() -> Self {
         Self(vec![[0.0; VIEW]; BLOCKS])
     }

@@ -158,9 +158,9 @@ pub fn read(input: impl Read, mut each: impl FnMut(SelfPlayGame)) -> Result<u64,
 }
 
 /// A file that games are added to.
-pub struct Writer(File);
+pub struct GamesWriter(File);
 
-impl Writer {
+impl GamesWriter {
     /// Opens or creates the file, and calls `each` with the games that it holds.
     pub fn open(path: &Path, each: impl FnMut(SelfPlayGame)) -> Result<Self, GamesFileError> {
         let mut file = lock::open_exclusively(path)?;

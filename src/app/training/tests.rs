@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use super::dataset::{Batch, Sample};
 use super::gradient::{Learner, POLICY_WEIGHT, Phase, SWING_WEIGHT};
-use super::parameters::Parameters;
-use super::record::{self, GamesFileError, SelfPlayGame, Writer};
+use super::parameters::FloatWeights;
+use super::record::{self, GamesFileError, GamesWriter, SelfPlayGame};
 use super::selfplay::{SelfPlaySettings, play};
 use super::trainer::CheckpointError;
 use super::{Dataset, Schedule, Trainer};
@@ -39,7 +39,7 @@ fn dataset() -> Dataset {
 fn gradients_match_finite_differences() {
     const STEP: f32 = 0.0005;
     let (dataset, random) = (dataset(), &mut Rng::with_seed(1));
-    let mut parameters = Parameters::random(random);
+    let mut parameters = FloatWeights::random(random);
     // At a limit the gradient is one-sided on purpose, so nothing here is near one.
     for row in (0..ROWS).filter(|&row| Features::get().is_blank(row)) {
         parameters.0[FIRST_INDIVIDUAL + row].fill(-0.25);
@@ -123,7 +123,7 @@ fn compare_with_engine<V: Variant>(
 #[test]
 fn the_engines_integers_match_the_trainers_floats() {
     let (dataset, mut learner) = (dataset(), Learner::new());
-    let parameters = Parameters::from_weights(Network::embedded().weights());
+    let parameters = FloatWeights::from_weights(Network::embedded().weights());
     assert!(parameters.to_weights() == *Network::embedded().weights());
     let (mut value_errors, mut logit_errors) = (Vec::new(), Vec::new());
     for batch in dataset.training.batches(1).into_iter().step_by(7) {
@@ -170,7 +170,7 @@ fn a_file_cut_anywhere_keeps_its_whole_games_and_can_be_continued() {
     let path = folder.path().join("games");
     let write = |games: &[SelfPlayGame]| {
         let mut found = Vec::new();
-        let mut writer = Writer::open(&path, |game| found.push(game)).unwrap();
+        let mut writer = GamesWriter::open(&path, |game| found.push(game)).unwrap();
         games.iter().for_each(|game| writer.append(game).unwrap());
         (found, std::fs::read(&path).unwrap())
     };
@@ -206,7 +206,7 @@ fn released_games_are_read_whole_and_written_the_same() {
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games");
-    let mut writer = Writer::open(&path, drop).unwrap();
+    let mut writer = GamesWriter::open(&path, drop).unwrap();
     games.iter().for_each(|game| writer.append(game).unwrap());
     drop(writer);
     assert!(std::fs::read(path).unwrap() == released);

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::dataset::{Batch, Dataset};
 use super::gradient::{Learner, Metrics, Phase};
 use super::optimiser::Optimiser;
-use super::parameters::{BLOCKS, Parameters};
+use super::parameters::{BLOCKS, FloatWeights};
 use crate::eval::network::Weights;
 use crate::eval::network::layout::VIEW;
 use crate::eval::network::simd::with_kernels;
@@ -40,7 +40,7 @@ pub enum CheckpointError {
 pub struct Trainer<'a> {
     dataset: &'a Dataset,
     plan: Schedule,
-    parameters: Parameters,
+    parameters: FloatWeights,
     optimiser: Optimiser,
     learners: Vec<Learner>,
     pub epochs_done: u32,
@@ -49,10 +49,10 @@ pub struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     /// Starts from `weights`, or else from random ones.
     pub fn new(dataset: &'a Dataset, plan: Schedule, weights: Option<&Weights>) -> Self {
-        let random = || Parameters::random(&mut Rng::with_seed(plan.seed));
+        let random = || FloatWeights::random(&mut Rng::with_seed(plan.seed));
         Self {
             dataset,
-            parameters: weights.map_or_else(random, Parameters::from_weights),
+            parameters: weights.map_or_else(random, FloatWeights::from_weights),
             optimiser: Optimiser::new(),
             learners: (0..plan.batches_per_step).map(|_| Learner::new()).collect(),
             epochs_done: 0,

@@ -24,10 +24,10 @@ const LOGIT_FACTOR: i32 = (BIT as f64 * std::f64::consts::LOG2_E * 32.0) as i32;
 
 /// A position on the current line that the network has seen.
 #[derive(Clone, Copy)]
-struct Frame {
+struct Snapshot {
     ply: usize,
     hash: u64,
-    /// The length of the journal once the frame is complete.
+    /// The length of the journal once the snapshot is complete.
     journal_end: usize,
     hidden: Option<[i16; HIDDEN]>,
 }
@@ -65,10 +65,10 @@ pub struct NetworkEvaluator<K> {
     channels: Grid<Bytes>,
     tile_of: Grid<u8>,
     tile_count: usize,
-    /// The sums of the tiles, for each frame in turn.
+    /// The sums of the tiles, for each snapshot in turn.
     tiles: Vec<Words>,
-    frames: Vec<Frame>,
-    /// The earlier rows and channels of the points that later frames changed.
+    snapshots: Vec<Snapshot>,
+    /// The earlier rows and channels of the points that later snapshots changed.
     journal: Vec<Change>,
     old_channels: Vec<Bytes>,
     /// Those of the move in hand.
@@ -87,7 +87,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
             tile_count: 0,
             tiles: Vec::new(),
             changes: List::new(Change { point: Point::NOWHERE, rows: Rows(0) }),
-            frames: Vec::with_capacity(PLIES + 1),
+            snapshots: Vec::with_capacity(PLIES + 1),
             journal: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
             old_channels: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
         }
@@ -99,17 +99,18 @@ impl<K: Kernels> NetworkEvaluator<K> {
         self.tiles.reserve((PLIES + 1) * self.tile_count);
         self.tiles.resize(self.tile_count, Words::ZERO);
         self.channels.fill(Bytes::ZERO);
-        self.frames.clear();
+        self.snapshots.clear();
         self.journal.clear();
         self.old_channels.clear();
     }
 
-    /// Drops the frames that are no longer on the position's line, and adds one for the position.
+    /// Drops the snapshots that are no longer on the position's line, and adds one for the position.
     #[inline(always)]
     fn catch_up<V: Variant>(&mut self, position: &Position<V>) {
-        let on_line = |frame: &Frame| position.hash_at(frame.ply) == Some(frame.hash);
-        let kept = self.frames.iter().rposition(on_line).expect("the root is always on the line");
-        let Frame { ply, journal_end, .. } = self.frames[kept];
+        let on_line = |snapshot: &Snapshot| position.hash_at(snapshot.ply) == Some(snapshot.hash);
+        let kept =
+            self.snapshots.iter().rposition(on_line).expect("the root is always on the line");
+        let Snapshot { ply, journal_end, .. } = self.snapshots[kept];
         let undone = self.journal[journal_end..].iter().zip(&self.old_channels[journal_end..]);
         for (change, channels) in undone.rev() {
             self.rows[change.point] = change.rows;
@@ -117,7 +118,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
         }
         self.journal.truncate(journal_end);
         self.old_channels.truncate(journal_end);
-        self.frames.truncate(kept + 1);
+        self.snapshots.truncate(kept + 1);
         self.tiles.truncate((kept + 1) * self.tile_count);
         if ply < position.ply() {
             self.tiles.extend_from_within(kept * self.tile_count..);
@@ -132,7 +133,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
 
     fn push_frame<V: Variant>(&mut self, position: &Position<V>) {
         let (ply, hash) = (position.ply(), position.hash());
-        self.frames.push(Frame { ply, hash, journal_end: self.journal.len(), hidden: None });
+        self.snapshots.push(Snapshot { ply, hash, journal_end: self.journal.len(), hidden: None });
     }
 
     /// Finds all the rows that change before it sums any, so that their cache misses overlap.
@@ -167,8 +168,8 @@ impl<K: Kernels> NetworkEvaluator<K> {
     #[inline(always)]
     fn hidden<V: Variant>(&mut self, position: &Position<V>) -> [i16; HIDDEN] {
         self.catch_up(position);
-        let frame = self.frames.last_mut().expect("catching up leaves a frame");
-        if let Some(hidden) = frame.hidden {
+        let snapshot = self.snapshots.last_mut().expect("catching up leaves a snapshot");
+        if let Some(hidden) = snapshot.hidden {
             return hidden;
         }
         let head = &self.model.heads[position.side()];
@@ -182,7 +183,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
             *input = sum / BOARD_DIVISOR;
         }
         input[CHANNELS..].copy_from_slice(&pooled);
-        *frame.hidden.insert(self.kernels.dense(&head.first, &input, 0))
+        *snapshot.hidden.insert(self.kernels.dense(&head.first, &input, 0))
     }
 }
 

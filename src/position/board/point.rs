@@ -4,13 +4,13 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 use std::str::FromStr;
 
-use super::Size;
-
 /// Every board lies in one 32x32 grid whose edges wrap around. The six columns and rows that the
 /// largest board leaves over are walls, so five steps from any point need no bounds check.
 pub(super) const GRID_SIDE: usize = 32;
 const GRID_CELLS: usize = GRID_SIDE * GRID_SIDE;
 const MARGIN: usize = 3;
+/// There are only so many letters for the columns.
+pub(super) const MAX_SIDE: usize = 26;
 
 /// An intersection, written as a letter and a number: `a1` is at the bottom left.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +23,7 @@ impl Point {
     /// The point in `column` from the left and `row` from the bottom, both counted from 0,
     /// unless it is beyond the largest board.
     pub const fn new(column: usize, row: usize) -> Option<Self> {
-        if column < Size::MAX_SIDE && row < Size::MAX_SIDE {
+        if column < MAX_SIDE && row < MAX_SIDE {
             Some(Self::from_index((row + MARGIN) * GRID_SIDE + column + MARGIN))
         } else {
             None

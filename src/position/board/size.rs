@@ -20,7 +20,7 @@ pub struct SizeError;
 
 impl Size {
     const MIN_SIDE: usize = 5;
-    pub(crate) const MAX_SIDE: usize = 26;
+    pub(crate) const MAX_SIDE: usize = super::point::MAX_SIDE;
     pub(crate) const MAX_AREA: usize = Self::MAX_SIDE * Self::MAX_SIDE;
 
     /// A board of `width` columns and `height` rows.

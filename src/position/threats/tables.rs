@@ -7,19 +7,19 @@ use super::{Code, Half, Shape, Shapes, Threat};
 use crate::position::board::{Board, Colour, Direction, Point};
 use crate::position::rules::Rule;
 
-type Table<T> = Box<[T; Code::SPACE]>;
+type ByCode<T> = Box<[T; Code::SPACE]>;
 
 /// Constants of a rule, worked out when it is first played.
 pub struct Tables {
     has_fouls: [bool; 2],
-    shapes: Table<ShapePair>,
-    gains: [Table<Steps>; 2],
-    spoilers: [Table<Steps>; 2],
+    shapes: ByCode<ShapePair>,
+    gains: [ByCode<Steps>; 2],
+    spoilers: [ByCode<Steps>; 2],
     /// For a colour without fouls, and for one with them.
-    threats: [Table<Threat>; 2],
+    threats: [ByCode<Threat>; 2],
 }
 
-fn table<T: Copy>(value: T) -> Table<T> {
+fn table<T: Copy>(value: T) -> ByCode<T> {
     vec![value; Code::SPACE].try_into().ok().expect("the length is right")
 }
 

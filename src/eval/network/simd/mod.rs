@@ -38,11 +38,11 @@ impl Words {
 
 /// Each output's weights for two inputs, side by side, as the multiply-add instructions take them.
 #[repr(align(64))]
-struct Pairs<const OUTPUTS: usize>([[i16; 2]; OUTPUTS]);
+struct WeightPairs<const OUTPUTS: usize>([[i16; 2]; OUTPUTS]);
 
 /// A fully connected layer. `INPUTS` is even, and `OUTPUTS` is 16, 32, 48 or 64.
 pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
-    weights: Box<[Pairs<OUTPUTS>]>,
+    weights: Box<[WeightPairs<OUTPUTS>]>,
     biases: [i32; OUTPUTS],
 }
 
@@ -50,7 +50,9 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
     pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl FnMut(usize) -> i32) -> Self {
         const { assert!(INPUTS.is_multiple_of(2) && OUTPUTS.is_multiple_of(16) && OUTPUTS <= CHANNELS) };
         let pairs = |input| {
-            Pairs(std::array::from_fn(|output| [weight(input, output), weight(input + 1, output)]))
+            WeightPairs(std::array::from_fn(|output| {
+                [weight(input, output), weight(input + 1, output)]
+            }))
         };
         Self {
             weights: (0..INPUTS).step_by(2).map(pairs).collect(),
@@ -62,7 +64,7 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
     fn pairs<'a>(
         &'a self,
         input: &'a [i16; INPUTS],
-    ) -> impl Iterator<Item = (&'a [i16; 2], &'a Pairs<OUTPUTS>)> {
+    ) -> impl Iterator<Item = (&'a [i16; 2], &'a WeightPairs<OUTPUTS>)> {
         input.as_chunks().0.iter().zip(&self.weights[..INPUTS / 2])
     }
 }
