@@ -3,7 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use crate::formats::record::notation::{OffsetError, move_list, offsets, words};
+use crate::formats::record::line_with_id;
+use crate::formats::record::notation::{
+    OffsetError, has_only_commas, look_like_points, move_list, offsets, words,
+};
 use crate::position::board::{ParsePointError, Point, Size};
 use crate::position::game::{Game, MoveError};
 use crate::position::rules::Rule;
@@ -27,6 +30,14 @@ pub enum LineError {
     Offset(#[from] OffsetError),
     #[error(transparent)]
     Move(#[from] MoveError),
+    #[error(
+        "it seems to start with a caption: remove that or, if it is a stone, run the moves together as in h8i9"
+    )]
+    Caption,
+    #[error(
+        "these seem to be the protocol's points: `kagetsu convert` makes moves of them; if they are offsets, put commas between the pairs"
+    )]
+    Points,
 }
 
 pub fn load(path: &Path, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, OpeningsError> {
@@ -41,11 +52,24 @@ pub fn parse(text: &str, rule: Rule, size: Size) -> Result<Vec<Vec<Point>>, Open
             parse_line(line, rule, size).map_err(|error| OpeningsError::Line(index + 1, error))?;
         openings.extend((!moves.is_empty()).then_some(moves));
     }
+    if let Some(index) = line_with_id(text, size) {
+        return Err(OpeningsError::Line(index + 1, LineError::Caption));
+    }
+    let lines = text.lines().map(uncommented);
+    if look_like_points(lines.clone(), size)
+        && let Some(index) = lines.clone().position(|line| !has_only_commas(line))
+    {
+        return Err(OpeningsError::Line(index + 1, LineError::Points));
+    }
     if openings.is_empty() { Err(OpeningsError::Empty) } else { Ok(openings) }
 }
 
+fn uncommented(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default()
+}
+
 fn parse_line(line: &str, rule: Rule, size: Size) -> Result<Vec<Point>, LineError> {
-    let content = line.split('#').next().unwrap_or_default();
+    let content = uncommented(line);
     let moves = match words(content).next() {
         None => return Ok(Vec::new()),
         Some(word) if word.starts_with(char::is_alphabetic) => move_list(content)?,
@@ -134,6 +158,8 @@ mod tests {
             ("0,0, 8,0", "the offset 8,0 is off the board"),
             ("0,0, 1", "the last offset lacks"),
             ("0,0, 1.5,2", "\"1.5\" is not a whole number"),
+            ("D4 h8 h9 i9", "it seems to start with a caption"),
+            ("7,7 7,6", "these seem to be the protocol's points"),
             ("My openings", "\"My\" is not a point"),
             ("f8 a1 g8 a3 h6 a5 h7 a7 h8", "the game is over: White wins by Black's double three"),
         ] {

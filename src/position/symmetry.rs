@@ -25,8 +25,12 @@ pub fn canonical(game: &Game) -> (Canonical, Vec<Symmetry>) {
 
 /// Whether a symmetry of the board keeps the stones in place, and maps `first` to `second`.
 pub fn are_twins(game: &Game, first: Point, second: Point) -> bool {
-    let symmetries = canonical(game).1;
-    symmetries.iter().any(|symmetry| symmetry.apply(first) == symmetries[0].apply(second))
+    let keeps_stones = |symmetry: Symmetry| {
+        let mut stones = Colour::BOTH.into_iter().flat_map(|colour| game.stones(colour));
+        stones.all(|stone| game.cell(symmetry.apply(stone)) == game.cell(stone))
+    };
+    Symmetry::all(game.size())
+        .any(|symmetry| symmetry.apply(first) == second && keeps_stones(symmetry))
 }
 
 /// The empty points that a symmetry of the stones alone, whatever the edges, maps to a point nearer

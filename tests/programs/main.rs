@@ -5,6 +5,7 @@ mod books;
 mod database_protocol;
 mod faults;
 mod files;
+mod games;
 mod hosts;
 mod matches;
 mod openings;

@@ -8,6 +8,7 @@ mod book;
 mod coloured;
 mod conditions;
 mod convert;
+mod games;
 mod matches;
 mod openings;
 mod outputs;
@@ -60,6 +61,8 @@ enum Command {
     Analyze(analyze::Arguments),
     /// Find the mistakes of each game, and the move that lost it
     Review(review::Arguments),
+    /// List the games of a file, or those of a player, an opening or a position
+    Games(games::Arguments),
     /// Write games in another format
     Convert(convert::Arguments),
     /// Say what to do at a step of an opening procedure, and why
@@ -135,6 +138,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Show(arguments) => show::run(arguments),
         Command::Analyze(arguments) => analyze::run(&arguments),
         Command::Review(arguments) => review::run(arguments),
+        Command::Games(arguments) => games::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Advise(arguments) => advise::run(&arguments),
         Command::Book(arguments) => book::run(arguments),

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Parser};
 
+use super::position::spell_passes;
 use crate::formats::record::notation::one_line;
 use crate::support::files::{self, Temporary};
 
@@ -20,7 +21,7 @@ const ENDINGS: [&str; 19] = [
 /// Parses the command line, and refuses it if two arguments name one file. No command reads a file
 /// in two roles, so one of them is an output. That way no command has to ask, and none can forget to.
 pub fn parse<Program: Parser>() -> Program {
-    let matches = Program::command().get_matches();
+    let matches = Program::command().get_matches_from(spell_passes(std::env::args_os()));
     let arguments = file_arguments(&matches);
     for (index, paths) in arguments.iter().enumerate() {
         let others = || arguments[..index].iter().flatten().copied();

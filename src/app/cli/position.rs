@@ -7,12 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::source::SourceArguments;
 use crate::formats::record::notation::{move_list, one_line};
-use crate::formats::record::{Builder, Record};
+use crate::formats::record::{Builder, Record, typed_moves};
+use crate::games::opening::named::Named;
 use crate::games::procedure::Action;
 use crate::games::tricolour::{ColouredGame, ColouredRule};
 use crate::position::board::{Cell, Colour, Point, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
+use crate::support::files;
 
 /// What a command gets that also takes the three-colour games.
 pub enum Given {
@@ -22,7 +24,7 @@ pub enum Given {
 
 #[derive(clap::Args)]
 pub struct PositionArguments {
-    /// The moves from the empty board, such as h8 i9; or a game file
+    /// The moves from the empty board, such as h8 i9; an opening, such as Kagetsu; a link; or a game file
     #[arg(value_name = "MOVES|FILE")]
     pub moves: Vec<OsString>,
     /// Stop after this many moves
@@ -137,9 +139,12 @@ impl PositionArguments {
             (None, Some(lead @ (0 | 1))) => Colour::after(lead),
             (None, _) => bail!("the stone counts do not tell who is to move: give --side"),
         };
-        let moves = crate::formats::record::typed_moves(&self.text());
+        let moves = typed_moves(&Named::spell_out(&self.text(), size));
         let moves = moves.map_err(|word| {
-            anyhow::anyhow!("{:?} is neither a move such as h8 nor a file", one_line(&word))
+            anyhow::anyhow!(
+                "{:?} is neither a move such as h8, nor an opening, nor a file",
+                one_line(&word)
+            )
         })?;
         moves.into_iter().try_for_each(|point| builder.play(point))?;
         Ok(builder.finish())
@@ -185,13 +190,33 @@ impl PositionArguments {
     }
 }
 
-/// The file that the words name, if they are no moves.
+/// The file that the words name, if they are no moves. A link is read as a file is.
 pub fn file_among(words: &[OsString]) -> Option<&Path> {
     let [word] = words else { return None };
     let (path, text) = (Path::new(word), word.to_string_lossy());
     let looks_like_file = text.contains(['/', '\\'])
         || path.extension().is_some_and(|end| end.len() == 3 && !text.contains(' '));
-    (path.exists() && !path.is_dir() || looks_like_file).then_some(path)
+    // The opening Kagetsu has the name of this program, which may well be in the folder.
+    let is_program =
+        || std::env::current_exe().is_ok_and(|program| files::are_same(path, &program));
+    (looks_like_file || path.exists() && !path.is_dir() && !is_program()).then_some(path)
+}
+
+/// The command line, with `pass` for each `--` that follows a move. It would otherwise be taken for
+/// the end of the options and dropped, and all later stones would change colour.
+pub fn spell_passes(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let is_moves = |word: &OsString| {
+        word.to_str().is_some_and(|word| typed_moves(word).is_ok_and(|moves| !moves.is_empty()))
+            && !Path::new(word).exists()
+    };
+    let mut spelled: Vec<OsString> = Vec::new();
+    for word in words {
+        let is_pass = word == "--"
+            && matches!(&spelled[..], [.., before, last]
+                if is_moves(last) && *last != "--" && *before != "--black" && *before != "--white");
+        spelled.push(if is_pass { "pass".into() } else { word });
+    }
+    spelled
 }
 
 pub fn set_up(

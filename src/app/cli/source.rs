@@ -1,4 +1,4 @@
-//! Game files named on the command line.
+//! Game files and links named on the command line.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -49,6 +49,11 @@ impl SourceArguments {
         Ok(records)
     }
 
+    /// As [`Self::all`], but they may be three-colour games.
+    pub fn all_of_any_rule(&self, path: &Path) -> Result<Vec<Record>> {
+        self.read(path, None, false)
+    }
+
     /// The game that `--game` names, or else the first.
     pub fn one(&self, path: &Path) -> Result<Record> {
         let record = self.one_of_any_rule(path)?;
@@ -64,7 +69,10 @@ impl SourceArguments {
     fn read(&self, path: &Path, likely_rule: Option<Rule>, wants_one: bool) -> Result<Vec<Record>> {
         let likely_rule = likely_rule.or(self.procedure.map(|procedure| procedure.usual_rule));
         let name = name_of(path);
-        let bytes = files::read(path).with_context(|| name.clone())?;
+        let bytes = match link(path) {
+            Some(link) => link.into(),
+            None => files::read(path).with_context(|| name.clone())?,
+        };
         let reading = record::read(&bytes, Hints { size: self.game.size, encoding: self.encoding })
             .with_context(|| name.clone())?;
         let (count, mut records) = (reading.records.len(), reading.records);
@@ -110,8 +118,15 @@ impl SourceArguments {
     }
 }
 
+fn link(path: &Path) -> Option<&str> {
+    path.to_str().filter(|text| record::is_link(text) && !path.exists())
+}
+
 fn name_of(path: &Path) -> String {
-    record::notation::one_line(&path.display().to_string())
+    match link(path) {
+        Some(_) => "the link".to_owned(),
+        None => record::notation::one_line(&path.display().to_string()),
+    }
 }
 
 fn check_plain(record: &Record) -> Result<(), AnyGameError> {

@@ -1,9 +1,13 @@
 //! Game files, as other programs write and read them. docs/files.md is the manual.
 
+mod bdt;
 mod builder;
+mod championship;
 mod encoding;
+mod filter;
 mod findings;
 mod format;
+mod list;
 mod merging;
 pub mod notation;
 mod note;
@@ -14,22 +18,23 @@ mod pos;
 mod psq;
 mod reading;
 mod renlib;
-mod rif;
 pub mod sgf;
 mod stated;
+mod swaps;
 #[cfg(test)]
 mod testing;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod words;
 mod writing;
+mod xml;
 
 pub use builder::Builder;
+pub use filter::{Filter, Phrase};
 pub use findings::Hints;
 pub use format::Format;
+pub use list::{is_link, line_with_id, typed_moves};
 pub use note::{Flag, Note};
 pub use reading::read;
 pub use tree::{Node, Record};
-pub use words::typed_moves;
 pub use writing::write;

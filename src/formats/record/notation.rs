@@ -1,5 +1,7 @@
 //! Moves as letters and numbers, and as offsets from the centre.
 
+use std::borrow::Cow;
+
 use crate::position::board::{ParsePointError, Point, Size};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -12,16 +14,30 @@ pub enum OffsetError {
     OffBoard(i32, i32),
 }
 
+pub(super) fn is_separator(letter: char) -> bool {
+    letter.is_whitespace()
+        || matches!(letter, ',' | ';' | '"' | '\'' | '_' | '|' | '\u{feff}' | '，' | '；' | '、')
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let is_separator =
-        |letter: char| letter.is_whitespace() || ",;\"\u{feff}，；、".contains(letter);
     text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// With ASCII for the full-width letters that Chinese and Japanese keyboards type. Unicode's NFKC
+/// would do more than is safe: it makes `h12` of `h1②`.
+pub fn narrow(text: &str) -> Cow<'_, str> {
+    let narrow = |letter| match letter {
+        '！'..='～' => char::from((letter as u32 - '！' as u32) as u8 + b'!'),
+        '\u{3000}' => ' ',
+        _ => letter,
+    };
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
 }
 
 /// Moves may run together, as in `h8i9`.
 pub fn move_list(text: &str) -> Result<Vec<Point>, ParsePointError> {
     let mut moves = Vec::new();
-    for mut word in words(text) {
+    for mut word in words(&narrow(text)) {
         while !word.is_empty() {
             let after_letters = word.trim_start_matches(|letter: char| !letter.is_ascii_digit());
             let rest = after_letters.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -42,7 +58,7 @@ pub fn name(point: Option<Point>) -> String {
 
 pub fn offsets(text: &str, size: Size) -> Result<Vec<Point>, OffsetError> {
     let number = |word: &str| word.parse().map_err(|_| OffsetError::Number(excerpt(word)));
-    let numbers: Vec<i32> = words(text).map(number).collect::<Result<_, _>>()?;
+    let numbers: Vec<i32> = words(&narrow(text)).map(number).collect::<Result<_, _>>()?;
     let (pairs, []) = numbers.as_chunks() else { return Err(OffsetError::OddCount) };
     let (left, top) = size.coordinates_from_top(size.centre());
     let point = |&[x, y]: &[i32; 2]| {
@@ -64,7 +80,31 @@ pub fn one_line(text: &str) -> String {
 
 /// The numbers of a line that holds nothing else.
 pub(super) fn integers(line: &str) -> Option<Vec<i64>> {
-    words(line).map(|word| word.parse().ok()).collect()
+    words(&narrow(line)).map(|word| word.parse().ok()).collect()
+}
+
+/// The values of each two hex digits, or `None` where they are not that.
+pub(super) fn hex_pairs(text: &str) -> impl Iterator<Item = Option<[u8; 2]>> {
+    let digit = |byte: u8| char::from(byte).to_digit(16).map(|value| value as u8);
+    text.as_bytes().chunks(2).map(move |pair| Some([digit(pair[0])?, digit(*pair.get(1)?)?]))
+}
+
+/// Whether pairs of numbers are likelier the protocol's points, such as `7,7 7,6`, than offsets:
+/// none is negative, and they lie nearer the centre as points.
+pub fn look_like_points<'a>(lines: impl Iterator<Item = &'a str>, size: Size) -> bool {
+    let middle = (size.width().min(size.height()) / 2) as u64;
+    let (mut as_points, mut as_offsets) = (0u64, 0u64);
+    for number in lines.filter_map(integers).flatten() {
+        let Ok(number) = u64::try_from(number) else { return false };
+        as_points = as_points.saturating_add(number.abs_diff(middle));
+        as_offsets = as_offsets.saturating_add(number);
+    }
+    as_points < as_offsets
+}
+
+/// Whether commas part all the numbers, as in a file of offsets: `7,7, 6,7` and not `7,7 6,7`.
+pub fn has_only_commas(line: &str) -> bool {
+    line.split(',').all(|part| words(part).count() <= 1)
 }
 
 /// The point at `x,y` from the top left, which is `base,base`.

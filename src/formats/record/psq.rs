@@ -64,6 +64,10 @@ pub fn read_rec(lines: &[PsqLine], reading: &mut Reading) {
     let (mut builder, _) = read_moves(&lines[start..], size, 0, reading);
     if let [.., black, white] = &lines[..start] {
         name_players(&mut builder, [black, white]);
+    } else if let (Some(first), None) = (lines.get(start), reading.hints.size) {
+        let cause =
+            "x,y and a third number were read as a .rec game on 20x20; --size gives another";
+        reading.warn(Place::Line(first.0), cause);
     }
     reading.records.push(builder.finish());
 }

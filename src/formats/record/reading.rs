@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::findings::{Hints, Reading};
 use super::tree::Record;
-use super::{encoding, numbers, pos, psq, renlib, rif, sgf, words};
+use super::{bdt, championship, encoding, list, numbers, pos, psq, renlib, sgf, xml};
 
 /// How many bytes at its start decide whether a file is text.
 const HEAD: usize = 512;
@@ -18,7 +18,7 @@ pub enum ReadError {
     )]
     Binary,
     #[error(
-        "no game was found: it is not .psq, .rec, SGF, .lib, .rif, .sav, .pos, or a list of moves or offsets"
+        "no game was found: it is not .psq, .rec, SGF, .lib, .rif or other XML, .bdt, .sav, .pos, a championship record, a link that holds moves, or a list of moves or offsets"
     )]
     Unknown,
     #[error("{0}")]
@@ -56,32 +56,37 @@ pub fn read(bytes: &[u8], hints: Hints) -> Result<Reading, ReadError> {
     }
 }
 
+type Reader = fn(&str, &mut Reading);
+
 /// A format's mark may also stand in another's comments, so the earliest counts.
 fn read_text(bytes: &[u8], reading: &mut Reading) {
-    type Reader = fn(&str, &mut Reading);
-    let find = |mark: &[u8]| {
-        bytes.windows(mark.len()).position(|window| window.eq_ignore_ascii_case(mark))
+    let mark_at = |at: usize| -> Option<(usize, Reader, _)> {
+        match &bytes[at..] {
+            rest if xml::starts(rest) => Some((at, xml::read, xml::declared_encoding(bytes))),
+            rest if championship::starts(rest) => Some((at, championship::read, Some(b"gbk"))),
+            rest if bdt::starts(rest) => Some((at, bdt::read, None)),
+            _ => None,
+        }
     };
-    let marks: [(_, Reader); 2] = [(find(b"<database"), rif::read), (psq::start(bytes), psq::read)];
-    let marked = marks.into_iter().filter_map(|(start, reader)| Some((start?, reader)));
-    let first = marked.min_by_key(|mark| mark.0);
-    if sgf::start(bytes).is_some_and(|start| first.is_none_or(|first| start < first.0)) {
+    let marked = (0..bytes.len()).find_map(mark_at);
+    let before = &bytes[..marked.map_or(bytes.len(), |mark| mark.0)];
+    let first = psq::start(before).map(|at| (at, psq::read as Reader, None)).or(marked);
+    // An SGF game is known by its first property's name, which comes before any comment.
+    if sgf::start(&bytes[..first.map_or(bytes.len(), |mark| mark.0)]).is_some() {
         return sgf::read(bytes, reading);
     }
-    let encoding = encoding::choose(
-        reading.hints.encoding,
-        rif::declared_encoding(bytes),
-        [bytes].into_iter(),
-    );
-    let text = encoding::decode(encoding, bytes);
-    let lines_of = |is_one: fn(&str) -> bool| text.lines().filter(|line| is_one(line)).count();
-    match first {
-        Some((_, reader)) => reader(&text, reading),
-        None if lines_of(words::holds_moves) > 0
-            && lines_of(words::holds_moves) >= lines_of(numbers::holds_moves) =>
-        {
-            words::read(&text, reading);
-        }
-        None => numbers::read(&text, reading),
+    let (_, reader, declared) = first.unwrap_or((0, read_unmarked, None));
+    let encoding = encoding::choose(reading.hints.encoding, declared, [bytes].into_iter());
+    reader(&encoding::decode(encoding, bytes), reading);
+}
+
+/// Whichever the most lines hold: moves or numbers.
+fn read_unmarked(text: &str, reading: &mut Reading) {
+    let lines_of = |is_one: fn(&str) -> bool| text.lines().filter(move |line| is_one(line));
+    let numbers = lines_of(numbers::holds_moves).filter(|line| !list::holds_moves(line)).count();
+    match lines_of(list::holds_moves).nth(numbers.saturating_sub(1)) {
+        Some(_) => list::read(text, reading),
+        None if numbers > 0 => numbers::read(text, reading),
+        None => list::read_names(text, reading),
     }
 }

@@ -2,20 +2,49 @@
 
 use fastrand::Rng;
 
+use super::notation::name;
 use super::{Builder, Flag, Format, Hints, Record, read, write};
 use crate::position::board::{Point, Size};
 
-pub fn records(bytes: &[u8]) -> Vec<Record> {
-    let reading = read(bytes, Hints::default()).unwrap();
-    assert_eq!(reading.warnings, [""; 0], "{}", String::from_utf8_lossy(bytes));
+pub fn records(bytes: impl AsRef<[u8]>) -> Vec<Record> {
+    let reading = read(bytes.as_ref(), Hints::default()).unwrap();
+    assert_eq!(reading.warnings, [""; 0], "{}", String::from_utf8_lossy(bytes.as_ref()));
     reading.records
 }
 
 /// The main lines, separated by bars, and the warnings.
 pub fn lines(bytes: impl AsRef<[u8]>) -> (String, Vec<String>) {
-    let reading = read(bytes.as_ref(), Hints::default()).unwrap();
-    let text = String::from_utf8(write(&reading.records, Format::Moves, None).unwrap().bytes);
-    (text.unwrap().trim_end().replace('\n', "|"), reading.warnings)
+    let text = String::from_utf8_lossy(bytes.as_ref());
+    let reading = read(bytes.as_ref(), Hints::default());
+    let reading = reading.unwrap_or_else(|error| panic!("{text}: {error}"));
+    let line = |record: &Record| {
+        record.main_line().iter().map(|node| name(node.point)).collect::<Vec<_>>().join(" ")
+    };
+    (reading.records.iter().map(line).collect::<Vec<_>>().join("|"), reading.warnings)
+}
+
+/// These properties of the first game, separated by bars. `C` is its comment.
+pub fn facts(bytes: impl AsRef<[u8]>, names: &str) -> String {
+    let records = records(bytes);
+    let info = records[0].info();
+    let value = |name| if name == "C" { &info.comment } else { info.get(name).unwrap_or("") };
+    names.split(' ').map(value).collect::<Vec<_>>().join("|")
+}
+
+/// With no warning, whatever the line ends and whatever stands above and below.
+#[track_caller]
+pub fn assert_read(text: &str, expected: &str) {
+    let titled = format!("\u{feff}My games\n\n{text}\n\nThe end\n");
+    for text in [text, &text.replace('\n', "\r\n"), &titled] {
+        assert_eq!(lines(text), (expected.to_owned(), vec![]), "{text}");
+    }
+}
+
+#[track_caller]
+pub fn assert_warned(text: &str, expected: &str, warning: &str) {
+    let (found, warnings) = lines(text);
+    let is_told = warnings.first().is_some_and(|first| first.starts_with(warning));
+    assert!(found == expected && is_told, "{text}: {found} {warnings:?}");
 }
 
 pub fn random_text(random: &mut Rng) -> String {

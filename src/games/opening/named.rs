@@ -1,8 +1,11 @@
 //! The 26 openings of renju.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::LazyLock;
 
 use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::position::board::{Colour, Point, Size, Symmetry};
 use crate::position::game::Game;
@@ -62,27 +65,78 @@ impl Named {
         ["h8", second, self.third].map(|name| name.parse().expect("the table holds points"))
     }
 
+    /// Around the centre of any board.
+    pub fn moves_on(&self, size: Size) -> [Point; 3] {
+        self.moves().map(|point| {
+            shifted(point, Size::default(), size).expect("an opening fits the least board")
+        })
+    }
+
     /// That of a game's first three moves, in any orientation, around the centre of any board.
     pub fn of(game: &Game) -> Option<&'static Self> {
         let is_from_start = game.stone_count() == game.moves().iter().flatten().count()
             && game.side_to_move() == Colour::after(game.moves().len());
-        let (centre, usual) = (game.size().centre(), Size::default());
-        let shift = |place: fn(Point) -> usize, point| {
-            (place(point) + place(usual.centre())).checked_sub(place(centre))
-        };
-        let on_usual_board = |point: Option<Point>| {
-            Point::new(shift(Point::column, point?)?, shift(Point::row, point?)?)
-                .filter(|&point| usual.contains(point))
-        };
-        let [first, second, third] =
-            game.moves().first_chunk().filter(|_| is_from_start)?.map(on_usual_board);
-        let moves = [first?, second?, third?];
-        let is_it = |named: &&Self| {
-            Symmetry::all(usual)
-                .any(|symmetry| moves.map(|point| symmetry.apply(point)) == named.moves())
-        };
-        ALL.iter().find(is_it)
+        let &[first, second, third] = game.moves().first_chunk().filter(|_| is_from_start)?;
+        Self::of_moves(game.size(), [first?, second?, third?])
     }
+
+    /// As [`Self::of`], for the first three moves on an empty board.
+    pub fn of_moves(size: Size, moves: [Point; 3]) -> Option<&'static Self> {
+        static MOVES: LazyLock<[[Point; 3]; 26]> =
+            LazyLock::new(|| ALL.each_ref().map(Named::moves));
+        let [first, second, third] = moves.map(|point| shifted(point, size, Size::default()));
+        let moves = [first?, second?, third?];
+        Symmetry::all(Size::default()).find_map(|symmetry| {
+            let image = moves.map(|point| symmetry.apply(point));
+            MOVES.iter().position(|&moves| moves == image).map(|index| &ALL[index])
+        })
+    }
+
+    /// The opening of this Japanese or Chinese name. A code is no name, for `D4` is also a point.
+    pub fn called(name: &str) -> Option<&'static Self> {
+        /// Traditional and Japanese characters, each with the simplified one.
+        const SIMPLER: [(char, char); 10] = [
+            ('渓', '溪'),
+            ('疎', '疏'),
+            ('殘', '残'),
+            ('遊', '游'),
+            ('長', '长'),
+            ('峽', '峡'),
+            ('恆', '恒'),
+            ('雲', '云'),
+            ('嵐', '岚'),
+            ('銀', '银'),
+        ];
+        let simple =
+            |letter| SIMPLER.iter().find(|pair| pair.0 == letter).map_or(letter, |pair| pair.1);
+        let letters = name.nfkd().filter(|letter| letter.is_alphanumeric()).map(simple);
+        // Long vowels are written ō, ou or o.
+        let name = letters.collect::<String>().to_lowercase().replace("ou", "o").replace("uu", "u");
+        let name = if name == "zuigetsu" { "zuisei" } else { &name };
+        ALL.iter().find(|named| named.chinese == name || named.japanese.eq_ignore_ascii_case(name))
+    }
+
+    /// `text`, with the stones of the opening in place of its name if it starts with one.
+    pub fn spell_out(text: &str, size: Size) -> Cow<'_, str> {
+        let is_gap = |letter: char| letter.is_whitespace() || letter == ',';
+        let (name, rest) = text.trim_start().split_once(is_gap).unwrap_or((text, ""));
+        // Before a colon, it is the caption of the moves that follow.
+        match Self::called(name).filter(|_| !name.ends_with([':', '：'])) {
+            Some(named) => {
+                let [first, second, third] = named.moves_on(size);
+                format!("{first} {second} {third} {rest}").into()
+            }
+            None => text.into(),
+        }
+    }
+}
+
+/// The point that is to the centre of `to` as `point` is to that of `from`.
+fn shifted(point: Point, from: Size, to: Size) -> Option<Point> {
+    let shift = |place: fn(Point) -> usize| {
+        (place(point) + place(to.centre())).checked_sub(place(from.centre()))
+    };
+    Point::new(shift(Point::column)?, shift(Point::row)?).filter(|&point| to.contains(point))
 }
 
 impl fmt::Display for Named {
@@ -119,5 +173,22 @@ mod tests {
             &move_list("j10 i10 i9 a1").unwrap(),
         );
         assert_eq!(Named::of(&game.unwrap()).unwrap().to_string(), "D4 Kagetsu (花月)");
+    }
+
+    #[test]
+    fn an_opening_is_found_by_any_spelling_of_its_name_on_any_board() {
+        let code = |name| Named::called(name).map(|named| named.code);
+        for name in ["Shogetsu", "shōgetsu", "SHOUGETSU", "Sho-getsu", "Ｓｈｏｇｅｔｓｕ", "松月"]
+        {
+            assert_eq!(code(name), Some("D8"), "{name}");
+        }
+        assert_eq!(["雲月", "云月", "D4", ""].map(code), [Some("I6"), Some("I6"), None, None]);
+        assert_eq!(Named::spell_out("花月 g7", Size::default()), "h8 h9 i9 g7");
+        assert_eq!(Named::spell_out("花月: g7", Size::default()), "花月: g7");
+        for size in ["5", "6", "20", "9x26"].map(|size| size.parse().unwrap()) {
+            assert!(
+                ALL.iter().all(|named| Named::of_moves(size, named.moves_on(size)) == Some(named))
+            );
+        }
     }
 }

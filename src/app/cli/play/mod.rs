@@ -24,6 +24,7 @@ use crate::engine::Options;
 use crate::engine::level::Level;
 use crate::games::TimeControl;
 use crate::games::any_game::AnyGame;
+use crate::games::opening::named::Named;
 use crate::games::procedure::{Action, Procedure};
 use opponent::Opponent;
 use session::{PlaySession, Setup};
@@ -120,7 +121,8 @@ fn first_states(Arguments { moves, source, procedure, .. }: &Arguments) -> Resul
     let (rule, size) = source.game.any_under(*procedure);
     let mut any_game = AnyGame::new(rule, size, *procedure)?;
     let mut states = vec![any_game.clone()];
-    let actions = Action::list(&moves.join(" ".as_ref()).to_string_lossy())?;
+    let actions =
+        Action::list(&Named::spell_out(&moves.join(" ".as_ref()).to_string_lossy(), size))?;
     for (index, &action) in actions.iter().enumerate() {
         if command::declines(&any_game, &actions[index..]) {
             any_game.apply(Action::Stay)?;

@@ -74,7 +74,7 @@ fn a_damaged_text_does_not_garble_the_others() {
     ] {
         let good = texts.map(|text| encoding.encode(text).0);
         for damaged in [&b"\xf6 \xd6 "[..], &good[0][..good[0].len() - 1], b"\xff"] {
-            let library = records(&commented([&good[0], damaged, &good[1], &good[2]].into_iter()));
+            let library = records(commented([&good[0], damaged, &good[1], &good[2]].into_iter()));
             assert_eq!([1, 3, 4].map(|index| &*library[0].nodes[index].note().comment), texts);
             let warnings = write(&library, Format::Sgf, None).unwrap().warnings;
             assert!(
