@@ -13,6 +13,10 @@ match=(--engine "self:nodes=200,name=a {} 'b' \$(c)" --engine self:nodes=100 --g
 "$scripts/spread-match.sh" 2/: 3 spread "${match[@]}" >spread.json
 cmp whole.json spread.json
 
+# A sequential test over shards stops with the round that decides it.
+"$scripts/spread-match.sh" 2/: 2 test --engine self:nodes=300 --engine self:depth=1,evaluation=patterns \
+    --sprt 0,15 --draw-after 60 --json | jq --exit-status '.sprt.accepted == "H1" and .games < 1000' >/dev/null
+
 # A network that has seen a handful of games for long loses, and the loop resumes after that round.
 export GAMES=10 NODES=100 EPOCHS=150 MATCH_GAMES=8 MATCH_NODES=100 THREADS=2
 ROUNDS=1 "$scripts/train-loop.sh" loop >first.log

@@ -9,51 +9,68 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup update stable
+      - run: .ci/run
+
+  package:
+    strategy:
+      matrix:
+        include:
+          # An older Linux, so that the programs run with older C libraries too.
+          - { os: ubuntu-latest, container: "rust:bookworm" }
+          - { os: macos-latest }
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    steps:
+      - uses: actions/checkout@v6
+      - if: runner.os == 'macOS'
+        run: rustup update stable
+      - run: scripts/package.sh native
+      - if: runner.os == 'Linux'
+        run: |
+          apt-get update
+          apt-get install -y gcc-mingw-w64-x86-64 zip
+          rustup target add x86_64-pc-windows-gnu
+          scripts/package.sh windows
+      - uses: actions/upload-artifact@v7
+        with:
+          name: ${{ matrix.os }}
+          path: target/packages/*
+
+  # The tests run the very programs that a release would publish.
   test:
+    needs: package
     strategy:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable
-      - if: runner.os == 'Linux'
-        run: .ci/run
-      - if: runner.os != 'Linux'
-        run: cargo test --locked
-
-  package:
-    if: github.ref_type == 'tag'
-    needs: test
-    strategy:
-      matrix:
-        # An older Linux, so that the programs run with older C libraries too.
-        os: [ubuntu-22.04, macos-latest]
-    runs-on: ${{ matrix.os }}
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup update stable
-      - run: scripts/package.sh native
-      - if: runner.os == 'Linux'
-        run: |
-          sudo apt-get update
-          sudo apt-get install -y gcc-mingw-w64-x86-64 zip
-          rustup target add x86_64-pc-windows-gnu
-          scripts/package.sh windows
-      - uses: actions/upload-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
-          name: ${{ matrix.os }}
-          path: target/packages/*
+          path: packages
+          merge-multiple: true
+      - run: scripts/test-package.sh packages
 
   release:
-    needs: package
+    if: github.ref_type == 'tag'
+    needs: [check, test]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes ./*

@@ -10,6 +10,10 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn is_whole(self) -> bool {
+        self.count == 1
+    }
+
     pub fn owns(self, item: u32) -> bool {
         item % self.count == self.index - 1
     }

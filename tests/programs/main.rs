@@ -1,5 +1,6 @@
 //! The two programs, as their users run them.
 
+mod advice;
 mod analysis;
 mod books;
 mod database_protocol;

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::{BRAIN, assert_refused, kill_when};
+use crate::{BRAIN, assert_refused, command, kill_when};
 
 const PAIRING: &str =
     "--engine self:nodes=300 --engine self:nodes=100 --rule renju --draw-after 60";
@@ -76,8 +76,8 @@ fn a_folder_that_is_not_this_matchs_is_left_alone() {
     let before = games(&folder.join("one"));
     assert_refused(
         folder,
-        &format!("match {PAIRING} --games 4 --out one"),
-        "a different match, with other games",
+        &format!("match {PAIRING} --games 1 --out one"),
+        "has 2 games, and --games can only extend it",
     );
     assert_refused(
         folder,
@@ -103,6 +103,11 @@ fn mistakes_are_reported_before_any_game() {
         ("--engine self:node=1 --nodes 1", "\"node\" is not a setting"),
         ("--engine self:aspiration=0 --nodes 1", "aspiration=0: expected a whole number from 10"),
         ("--engine self:net=openings.txt --nodes 1", "not a Kagetsu network"),
+        ("--engine self increment=1s --nodes 1", "no clock to add it to"),
+        ("--engine self dir=. --nodes 1", "\"dir\" is not a setting"),
+        (&format!("--engine '{BRAIN}' level=3 --nodes 1"), "not a setting of a program"),
+        (&format!("--engine '{BRAIN}' dir=absent --nodes 1"), "expected a folder that exists"),
+        (&format!("--engine '{BRAIN}' 'info.a=1\nEND' --nodes 1"), "expected one line of text"),
         ("--nodes 1", "from 2 to 20 --engine"),
     ] {
         assert_refused(
@@ -188,6 +193,122 @@ fn swap2_and_a_game_clock_work_over_the_protocol() {
     assert!(games(&folder.path().join("out")).iter().all(|game| game["opening"] == 3));
 }
 
+#[test]
+fn a_game_that_repeats_counts_once_and_ends_the_match() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("one"), "h8 i9 j8").unwrap();
+    let test = format!("{PAIRING} --openings one --sprt 0,10 --games 200");
+    for _begun_and_resumed in 0..2 {
+        let output = command(folder, &format!("match {test} --out whole --json")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("only repeat earlier ones"));
+        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(result["games"] == 2 && result["repeats"] == 16, "{result}");
+        assert!(result["sprt"]["accepted"].is_null() && result["elo_low"].as_f64() < Some(0.0));
+    }
+    for part in [1, 2] {
+        play(folder, &format!("{test} --shard {part}/2 --out {part}"));
+    }
+    let merged = play(folder, "--merge 1 2");
+    let pairs: u64 = merged["pairs"].as_array().unwrap().iter().filter_map(Value::as_u64).sum();
+    assert!(merged["games"] == 2 && merged["repeats"] == 34 && pairs == 1, "{merged}");
+}
+
+#[test]
+fn a_new_opening_is_played_however_many_repeats_come_before_it() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("list"), "h8 i9 j8\n".repeat(110) + "h8 h9 j10").unwrap();
+    let engines = "--engine self --engine self --depth 1 --draw-after 4";
+    assert_eq!(play(folder.path(), &format!("{engines} --openings list --games 999"))["games"], 4);
+}
+
+#[test]
+fn games_under_a_procedure_differ() {
+    let folder = tempdir().unwrap();
+    let engines = "--engine self:nodes=100 --engine self:nodes=120 --games 40 --draw-after 20";
+    for procedure in ["pro", "long-pro", "swap1", "swap2", "rif", "taraguchi-10"] {
+        let result = play(folder.path(), &format!("{engines} --procedure {procedure}"));
+        assert!(result["games"].as_u64() >= Some(36), "{procedure}: {result}");
+    }
+}
+
+#[test]
+fn more_games_extend_a_match() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let engines = "--engine self:nodes=20 --engine self:nodes=40 --draw-after 20";
+    for (name, conditions) in [("built-in", "--seed 3"), ("random", "--rule red3")] {
+        let more = |count, out| {
+            play(folder, &format!("{engines} {conditions} --games {count} --out {out}"))
+        };
+        more(3, name.to_owned());
+        assert_eq!(more(8, name.to_owned()), more(8, format!("whole-{name}")));
+        assert_eq!(games(&folder.join(name)), games(&folder.join(format!("whole-{name}"))));
+    }
+    // These openings are made on the spot, and shuffled.
+    for count in [3, 5, 8] {
+        let result =
+            play(folder, &format!("{engines} --size 9 --seed 3 --games {count} --out made"));
+        assert_eq!(result["games"], count);
+    }
+    let start = |game: &Value| game["moves"].as_array().unwrap()[..3].to_vec();
+    assert!(games(&folder.join("made")).chunks(2).all(|pair| start(&pair[0]) == start(&pair[1])));
+}
+
+#[test]
+fn a_match_keeps_the_rule_that_it_was_begun_with() {
+    let folder = tempdir().unwrap();
+    let (folder, pairing) =
+        (folder.path(), "--engine self --engine self --nodes 20 --draw-after 9 --procedure swap2");
+    let rule = |name: &str| crate::run_json(folder, &format!("show {name}.sgf"))["rule"].clone();
+    play(folder, &format!("{pairing} --games 1 --out new"));
+    assert_eq!(rule("new/game-000001"), "standard");
+    play(folder, &format!("{pairing} --games 1 --rule freestyle --out old"));
+    play(folder, &format!("{pairing} --games 2 --out old"));
+    assert_eq!(rule("old/game-000002"), "freestyle");
+    assert_refused(folder, &format!("match {pairing} --rule standard --out old"), "other rule");
+}
+
+#[test]
+fn a_sequential_test_over_shards_has_the_verdict_of_the_whole() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let test = "--engine self:nodes=500 --engine self:depth=1,evaluation=patterns --sprt -100,100";
+    for part in [1, 2] {
+        let shard = play(folder, &format!("{test} --shard {part}/2 --out {part}"));
+        assert!(shard["sprt"]["accepted"].is_null() && shard["games"].as_u64() < Some(100));
+    }
+    let merged = play(folder, "--merge 2 1 --out merged");
+    assert_eq!(merged["sprt"]["accepted"], "H1");
+    assert_eq!(play(folder, &format!("{test} --out merged")), merged);
+}
+
+#[test]
+fn a_running_match_can_be_read_but_not_joined() {
+    let folder = tempdir().unwrap();
+    let (folder, endless) = (folder.path(), format!("match {PAIRING} --games 1000 --out busy"));
+    kill_when(folder, &endless, || {
+        let is_running = !games(&folder.join("busy")).is_empty();
+        if is_running {
+            assert!(play(folder, "--merge busy")["games"].as_u64() > Some(0));
+            assert_refused(folder, &endless, "another process is writing");
+        }
+        is_running
+    });
+}
+
+#[test]
+fn a_program_is_found_by_its_bare_name_and_its_arguments_from_the_current_folder() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    fs::copy(BRAIN, folder.join(format!("rival{}", std::env::consts::EXE_SUFFIX))).unwrap();
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/nets/kagetsu.knet"), folder.join("net"))
+        .unwrap();
+    let engines = format!(r#"--engine rival --engine "'{}' --net net""#, BRAIN.replace('\\', "/"));
+    let result = play(folder, &format!("{engines} --nodes 20 --games 2 --draw-after 10"));
+    assert!(result["games"] == 2 && result["forfeits"] == 0, "{result}");
+}
+
 /// Engines written in shell.
 #[cfg(unix)]
 mod scripted {
@@ -218,6 +339,11 @@ mod scripted {
     fn a_misbehaving_engine_forfeits_and_is_restarted() {
         for (answer, limit, reason) in [
             ("exit 1", "--turn 60s", "crashed"),
+            (
+                "seq 99999 >&2; echo no net >&2; exit 1",
+                "--turn 60s",
+                "said: 99997 / 99998 / 99999 / no net",
+            ),
             (
                 "echo ERROR no idea; sleep 600",
                 "--turn 200ms --tolerance 1s",
@@ -254,6 +380,83 @@ mod scripted {
                 ids.len() == 2 && ids[0] != ids[1] && !ids.into_iter().any(is_running),
                 "{answer}: {starts}"
             );
+        }
+    }
+
+    #[test]
+    fn each_program_has_its_own_name_limits_folder_and_keys() {
+        let folder = tempdir().unwrap();
+        let folder = folder.path();
+        for name in ["own", "other"] {
+            fs::create_dir(folder.join(name)).unwrap();
+        }
+        let script = format!("#!/bin/sh\ntee -a heard | '{BRAIN}'");
+        fs::write(folder.join("script"), script).unwrap();
+        // A file that this process has had open for writing may be too busy to run.
+        let mut install = std::process::Command::new("install");
+        assert!(
+            install.current_dir(folder).args(["script", "own/spy"]).status().unwrap().success()
+        );
+        let first = "own/spy name=Slow turn=70s match=900s increment=2s threads=2 info.style=a,b";
+        let second = "own/spy dir=other nodes=30";
+        let common = "--turn 60s --nodes 50 --games 1 --draw-after 10";
+        let result = play(folder, &format!("--engine {first} --engine {second} {common}"));
+        assert_eq!(result["engines"][0]["name"], "Slow");
+        let [own, other] = ["own", "other"]
+            .map(|name| fs::read_to_string(folder.join(name).join("heard")).unwrap());
+        for setting in [
+            "timeout_turn 70000",
+            "timeout_match 900000",
+            "time_increment 2000",
+            "thread_num 2",
+            "max_node 50",
+            "style a,b",
+        ] {
+            let line = format!("INFO {setting}\n");
+            assert!(own.contains(&line) && !other.contains(&line), "{setting}: {own} {other}");
+        }
+        assert!(
+            other.contains("INFO timeout_turn 60000\n") && other.contains("INFO max_node 30\n")
+        );
+    }
+
+    #[test]
+    fn a_suggested_move_is_confirmed() {
+        let folder = tempdir().unwrap();
+        let answer = "echo SUGGEST $n,0; read -r word point; [ $word = PLAY ] && echo $point";
+        let engine = engine(folder.path(), "shy", answer);
+        fs::write(folder.path().join("opening"), "h8 i9").unwrap();
+        let options = "--turn 60s --games 2 --draw-after 8 --openings opening";
+        let result = play(folder.path(), &format!("{engine} --engine self:depth=1 {options}"));
+        assert!(result["draws"] == 2 && result["forfeits"] == 0, "{result}");
+    }
+
+    #[test]
+    fn an_engine_that_cannot_open_is_named_before_any_game_or_given_the_opening() {
+        let folder = tempdir().unwrap();
+        let folder = folder.path();
+        let script = "while read -r line; do case $line in START*) echo OK;; \
+            STEPS*|SWAP*) echo UNKNOWN; read -r line;; DONE|TURN*) n=$((n+1)); echo $n,0;; esac; done";
+        fs::write(folder.join("plain"), script).unwrap();
+        let pairing =
+            "--engine self --engine 'sh plain' --nodes 20 --games 6 --draw-after 6 --out out";
+        for (game, command) in [
+            ("--procedure rif", "STEPS"),
+            ("--rule red1", "STEPS"),
+            ("--procedure swap2", "SWAP2BOARD"),
+        ] {
+            let cause =
+                format!("sh plain cannot play this match: it does not know the command {command}");
+            assert_refused(folder, &format!("match {pairing} {game}"), &cause);
+            assert!(!folder.join("out").exists());
+        }
+        let result = play(folder, &format!("{pairing} --procedure long-pro"));
+        assert!(result["games"] == 6 && result["forfeits"] == 0, "{result}");
+        for game in games(&folder.join("out")) {
+            let third = game["moves"][2].as_str().unwrap();
+            let is_inside =
+                ("e".."l").contains(&&third[..1]) && (5..12).contains(&third[1..].parse().unwrap());
+            assert!(game["opening"] == 3 && game["moves"][0] == "h8" && !is_inside, "{game}");
         }
     }
 

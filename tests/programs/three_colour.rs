@@ -14,7 +14,11 @@ fn matches_are_played_resumed_and_loaded() {
             "match --engine '{BRAIN}' --engine self:reds=greedy {third} --rule {rule} --games 3 --nodes 400 --draw-after 60 --out {rule}"
         );
         let result = run_json(folder, &command);
-        assert!(result["games"] == 3 && result["forfeits"] == 0, "{rule}: {result}");
+        let counts = if third.is_empty() { 3..=3 } else { 3..=6 };
+        assert!(
+            counts.contains(&result["games"].as_u64().unwrap()) && result["forfeits"] == 0,
+            "{rule}: {result}"
+        );
         assert_eq!(run_json(folder, &command), result);
         let game = run_json(folder, &format!("show {rule}/game-000002.sgf"));
         assert!(
@@ -31,12 +35,20 @@ fn matches_are_played_resumed_and_loaded() {
 }
 
 #[test]
-fn a_match_of_three_rotates_and_reports_a_tie() {
+fn a_match_of_three_rotates_and_a_tie_gets_a_deciding_game() {
     let folder = tempdir().unwrap();
     let engines = "--engine self:name=A --engine self:name=B --engine self:name=C";
-    let report =
-        run(folder.path(), &format!("match {engines} --rule three-player --depth 1 --out games"));
-    assert!(report.ends_with("The match is a tie.\n"), "{report}");
+    let command = format!("match {engines} --rule three-player --depth 1");
+    // Equal engines play one game three times, so each wins once.
+    let report = run(folder.path(), &format!("{command} --out games"));
+    assert!(
+        report.contains("Deciding games among them: 1.") && report.ends_with("wins the match.\n"),
+        "{report}"
+    );
+    assert_eq!(run(folder.path(), &format!("{command} --out games")), report);
+    assert_eq!(run(folder.path(), "match --merge games"), report);
+    let drawn = run(folder.path(), &format!("{command} --draw-after 6"));
+    assert!(drawn.ends_with("Deciding games among them: 3.\nThe match is a tie.\n"), "{drawn}");
     for (number, order) in
         ["PB[A]PW[B]KR[C]", "PB[B]PW[C]KR[A]", "PB[C]PW[A]KR[B]"].iter().enumerate()
     {
@@ -50,6 +62,22 @@ fn a_match_of_three_rotates_and_reports_a_tie() {
         "match --engine self --engine self --rule three-player --nodes 1",
         "three --engine",
     );
+}
+
+#[test]
+fn red_games_start_from_given_openings_that_leave_time_for_the_red() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let long = "a1 c1 e1 g1 i1 k1";
+    std::fs::write(folder.join("both"), format!("{long}\nc3 d4 e3")).unwrap();
+    std::fs::write(folder.join("long"), long).unwrap();
+    let command = "match --engine self --engine self --nodes 50 --games 2 --draw-after 12";
+    for (rule, first) in [("red1", "c3"), ("red3", "a1")] {
+        run(folder, &format!("{command} --rule {rule} --openings both --out {rule}"));
+        let game = run_json(folder, &format!("show {rule}/game-000002.sgf"));
+        assert!(game["moves"][0] == first && game["red"][0].is_string(), "{game}");
+    }
+    assert_refused(folder, &format!("{command} --rule red1 --openings long"), "deadline of a red");
 }
 
 #[test]

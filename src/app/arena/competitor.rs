@@ -9,19 +9,27 @@ use crate::games::procedure::Action;
 /// Why an engine forfeits a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
-    #[error("it crashed or quit")]
-    Crash,
+    /// With the end of its standard error, if it wrote any.
+    #[error("it crashed or quit{}", and_said(.0))]
+    Crash(Option<String>),
+    /// With what it did when it was sent the command.
+    #[error("it does not know the command {command} ({reaction})")]
+    Unknown { command: String, reaction: String },
     #[error("it could not be started: {0}")]
     Start(String),
     #[error("it refused the game: {0}")]
     Refusal(String),
     /// With its last error message, if it sent one.
-    #[error("it did not answer in time{}", .0.as_ref().map_or(String::new(), |line| format!(", and said: {line}")))]
+    #[error("it did not answer in time{}", and_said(.0))]
     Late(Option<String>),
     #[error("it flooded its output")]
     Flood,
     #[error("it played an illegal move: {0}")]
     Illegal(String),
+}
+
+fn and_said(words: &Option<String>) -> String {
+    words.as_ref().map_or(String::new(), |words| format!(", and said: {words}"))
 }
 
 /// One request to move.

@@ -25,6 +25,11 @@ impl Conditions {
     pub fn start(&self) -> Result<AnyGame, AnyGameError> {
         AnyGame::new(self.rule, self.size, self.procedure)
     }
+
+    /// The most games that are added to break a tie: among three, one in each order of the seats.
+    pub fn deciding_games(&self) -> u32 {
+        if self.rule.players() == 3 { 3 } else { 0 }
+    }
 }
 
 /// All that decides the games of a match. Two runs with equal definitions play the same match.
@@ -40,6 +45,9 @@ pub struct Definition {
     pub control: TimeControl,
     /// For each pairing.
     pub games: u32,
+    /// The `games` that the match was begun with, if it has been extended since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_games: Option<u32>,
     pub gauntlet: bool,
     /// Whether each game has an opening of its own.
     pub unpaired: bool,
@@ -66,7 +74,7 @@ impl Definition {
     }
 
     /// The engines that meet, the lower numbers first.
-    fn pairings(&self) -> Vec<ArrayVec<usize, 3>> {
+    pub(super) fn pairings(&self) -> Vec<ArrayVec<usize, 3>> {
         if self.seat_count() == 3 {
             return vec![[0, 1, 2].into()];
         }
@@ -76,10 +84,13 @@ impl Definition {
         firsts.flat_map(|first| (first + 1..count).map(move |second| pair(first, second))).collect()
     }
 
-    /// The game of each number, if it has one.
+    /// The game of each number, if it has one. The deciding games come last.
     pub fn schedule(&self) -> impl Fn(u32) -> Option<Fixture> + Send + use<> {
-        let (pairings, games, size, is_unpaired) =
-            (self.pairings(), self.games, self.seat_count(), self.unpaired);
+        self.schedule_of(self.games + self.conditions.deciding_games())
+    }
+
+    fn schedule_of(&self, games: u32) -> impl Fn(u32) -> Option<Fixture> + Send + use<> {
+        let (pairings, size, is_unpaired) = (self.pairings(), self.seat_count(), self.unpaired);
         move |number| {
             let (set, rotation) = (number / size, number % size);
             let round = set / pairings.len() as u32;
@@ -94,12 +105,18 @@ impl Definition {
     /// Round by round, so that a match cut short is still even-handed.
     pub fn fixtures(&self) -> impl Iterator<Item = Fixture> + Send + use<> {
         let count = self.games.next_multiple_of(self.seat_count()) * self.pairings().len() as u32;
-        (0..count).filter_map(self.schedule())
+        (0..count).filter_map(self.schedule_of(self.games))
     }
 
-    /// The names of the fields in which `other` differs.
+    /// The games that follow the fixtures for as long as the lead is shared.
+    pub fn deciders(&self) -> impl Iterator<Item = Fixture> + use<> {
+        (self.games..).take(self.conditions.deciding_games() as usize).filter_map(self.schedule())
+    }
+
+    /// The names of the fields in which `other` differs, other than in its length.
     pub fn differences(&self, other: &Self) -> Vec<String> {
-        let [ours, theirs] = [self, other].map(|definition| serde_json::json!(definition));
+        let [ours, theirs] = [self, other]
+            .map(|whole| serde_json::json!(Self { games: 0, first_games: None, ..whole.clone() }));
         let fields = ours.as_object().into_iter().flatten();
         fields.filter(|&(key, value)| theirs[key] != *value).map(|(key, _)| key.clone()).collect()
     }

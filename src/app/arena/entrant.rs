@@ -1,16 +1,19 @@
-//! An engine as the command line names it.
+//! An engine as the command line names it, with its own settings.
 
 use std::path::Path;
 use std::str::FromStr;
+use std::time::Duration;
 
-use super::competitor::Competitor;
+use super::competitor::{Competitor, Fault};
 use super::external::External;
 use super::internal::{Internal, Style};
 use super::process::Process;
+use super::program::Program;
 use crate::book::{Book, BookError};
 use crate::engine::{Evaluation, Options};
 use crate::eval::network::{Network, NetworkError};
 use crate::games::TimeControl;
+use crate::games::any_game::AnyGame;
 
 #[derive(Debug, thiserror::Error)]
 pub enum EntrantError {
@@ -20,6 +23,11 @@ pub enum EntrantError {
     Start(String, std::io::Error),
     #[error("{0:?} is not a setting; `kagetsu match --help` lists them")]
     Key(String),
+    #[error(
+        "{0:?} is not a setting of a program; `kagetsu match --help` lists them. \
+         A program's own arguments go in quotes with its name"
+    )]
+    ProgramKey(String),
     #[error("{key}={value}: expected {expected}")]
     Value { key: String, value: String, expected: String },
     #[error("{0}: {1}")]
@@ -28,12 +36,14 @@ pub enum EntrantError {
     Book(String, BookError),
     #[error("it has no limit: give --turn, --match, --nodes or --depth")]
     NoLimit,
+    #[error("it has an increment, but no clock to add it to: give --match or match=")]
+    NoClock,
 }
 
 #[derive(Clone, Debug)]
 enum EntrantKind {
     Internal(Box<Style>),
-    External(Vec<String>),
+    External(Program),
 }
 
 #[derive(Clone, Debug)]
@@ -44,13 +54,28 @@ pub struct Entrant {
 }
 
 impl Entrant {
-    /// Reads `self`, `self:key=value,…` or a command, and makes sure that it can play.
-    pub fn parse(text: &str, control: TimeControl) -> Result<Self, EntrantError> {
-        let entrant = match text.strip_prefix("self:").or((text == "self").then_some("")) {
-            Some(settings) => Self::with_settings(text, settings, control)?,
-            None => Self::program(text, control)?,
+    /// `text` is `self`, `self:key=value,…` or a command, and each of `settings` is a `key=value`.
+    /// It makes sure that the engine can play.
+    pub fn parse(
+        text: &str,
+        settings: &[String],
+        control: TimeControl,
+    ) -> Result<Self, EntrantError> {
+        let inline = text.strip_prefix("self:").or((text == "self").then_some(""));
+        let (name, kind) = match inline {
+            Some(_) => (text.to_owned(), EntrantKind::Internal(Box::default())),
+            None => {
+                let program = Program::parse(text).ok_or(EntrantError::Command)?;
+                (program.name(), EntrantKind::External(program))
+            }
         };
-        if entrant.control.has_limit() { Ok(entrant) } else { Err(EntrantError::NoLimit) }
+        let mut entrant = Self { name: [&[name], settings].concat().join(" "), control, kind };
+        let inline = inline.unwrap_or_default().split(',').filter(|text| !text.is_empty());
+        for text in inline.chain(settings.iter().map(String::as_str)) {
+            let (key, value) = text.split_once('=').unwrap_or((text, ""));
+            entrant.set(&Setting { key: key.trim(), value: value.trim() })?;
+        }
+        entrant.check().map(|()| entrant)
     }
 
     pub fn internal(options: Options, control: TimeControl) -> Self {
@@ -61,91 +86,49 @@ impl Entrant {
         }
     }
 
-    fn program(text: &str, control: TimeControl) -> Result<Self, EntrantError> {
-        // A path needs no quoting of its own, whatever spaces and backslashes it has.
-        let words = if Path::new(text).is_file() {
-            Some(vec![text.to_owned()])
-        } else {
-            shlex::split(text)
-        };
-        let words = words.filter(|words| !words.is_empty()).ok_or(EntrantError::Command)?;
-        Process::start(&words).map_err(|error| EntrantError::Start(words[0].clone(), error))?;
-        let file_name = |word: &String| {
-            Path::new(word).file_name().map_or(word.clone(), |name| name.display().to_string())
-        };
-        let name = words.iter().map(file_name).collect::<Vec<_>>().join(" ");
-        Ok(Self { name, control, kind: EntrantKind::External(words) })
+    fn set(&mut self, setting: &Setting) -> Result<(), EntrantError> {
+        let control = &mut self.control;
+        match (setting.key, &mut self.kind) {
+            ("name", _) => setting.value.clone_into(&mut self.name),
+            ("nodes", _) => control.nodes = Some(setting.number(1..=u64::MAX)?),
+            ("depth", _) => control.depth = Some(setting.number(1..=100)?),
+            ("threads", _) => control.threads = Some(setting.number(1..=Options::MAX_THREADS)?),
+            ("hash", _) => control.hash_mebibytes = Some(setting.number(1..=4096)?),
+            ("turn", _) => control.turn = Some(setting.time()?),
+            ("match", _) => control.game = Some(setting.time()?),
+            ("increment", _) => control.increment = setting.time()?,
+            ("level", EntrantKind::Internal(style)) => {
+                let level = setting.value.parse();
+                style.options.level =
+                    level.map_err(|_| setting.expected("a number from 1 to 10"))?;
+                control.nodes = control.nodes.or(style.options.level.nodes());
+            }
+            (_, EntrantKind::Internal(style)) => setting.apply_to_self(style)?,
+            (_, EntrantKind::External(program)) => setting.apply_to_program(program)?,
+        }
+        Ok(())
     }
 
-    fn with_settings(
-        text: &str,
-        settings: &str,
-        mut control: TimeControl,
-    ) -> Result<Self, EntrantError> {
-        let (mut name, mut options) = (text.to_owned(), Options::default());
-        let (mut book, mut opens_at_random, mut is_greedy) = (None, false, false);
-        for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
-            let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-            let setting = Setting { key: key.trim(), value: value.trim() };
-            match setting.key {
-                "name" => setting.value.clone_into(&mut name),
-                "nodes" => control.nodes = Some(setting.number(1..=u64::MAX)?),
-                "depth" => control.depth = Some(setting.number(1..=100)?),
-                "threads" => control.threads = Some(setting.number(1..=Options::MAX_THREADS)?),
-                "hash" => control.hash_mebibytes = Some(setting.number(1..=4096)?),
-                "turn" => {
-                    let turn = humantime::parse_duration(setting.value);
-                    control.turn =
-                        Some(turn.map_err(|_| setting.expected("a time such as 300ms"))?);
-                }
-                "net" => {
-                    let network = Network::load(Path::new(setting.value));
-                    let failure = |error| EntrantError::Network(setting.value.to_owned(), error);
-                    options.evaluation = Evaluation::Network(network.map_err(failure)?);
-                }
-                "book" => {
-                    let failure = |error| EntrantError::Book(setting.value.to_owned(), error);
-                    book = Some(Book::load(Path::new(setting.value)).map_err(failure)?.into());
-                }
-                "level" => {
-                    options.level = setting
-                        .value
-                        .parse()
-                        .map_err(|_| setting.expected("a number from 1 to 10"))?;
-                    control.nodes = control.nodes.or(options.level.nodes());
-                }
-                "opening" if ["random", "search"].contains(&setting.value) => {
-                    opens_at_random = setting.value == "random"
-                }
-                "opening" => return Err(setting.expected("search or random")),
-                "reds" if ["greedy", "search"].contains(&setting.value) => {
-                    is_greedy = setting.value == "greedy"
-                }
-                "reds" => return Err(setting.expected("search or greedy")),
-                "evaluation" if setting.value == "patterns" => {
-                    options.evaluation = Evaluation::Patterns
-                }
-                "evaluation" if setting.value == "network" => {}
-                "evaluation" => return Err(setting.expected("network or patterns")),
-                key => {
-                    let entry =
-                        options.parameters.entries().into_iter().find(|entry| entry.0 == key);
-                    let (_, value, range) =
-                        entry.ok_or_else(|| EntrantError::Key(key.to_owned()))?;
-                    *value = setting.number(range)?;
-                }
-            }
+    fn check(&self) -> Result<(), EntrantError> {
+        if let EntrantKind::External(program) = &self.kind {
+            let failure = |error| EntrantError::Start(program.path().to_owned(), error);
+            Process::start(program.command()).map_err(failure)?;
         }
-        Ok(Self {
-            name,
-            control,
-            kind: EntrantKind::Internal(Box::new(Style {
-                options,
-                book,
-                opens_at_random,
-                is_greedy,
-            })),
-        })
+        match self.control {
+            control if !control.has_limit() => Err(EntrantError::NoLimit),
+            TimeControl { game: None, increment, .. } if !increment.is_zero() => {
+                Err(EntrantError::NoClock)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Finds out whether it knows the command that opens a game from `start`.
+    pub fn check_can_open(&self, start: &AnyGame) -> Result<(), Fault> {
+        match &self.kind {
+            EntrantKind::Internal(_) => Ok(()),
+            EntrantKind::External(program) => External::check_can_open(program, start),
+        }
     }
 
     /// A checksum of the files that it plays with, which their names alone do not fix.
@@ -166,7 +149,9 @@ impl Entrant {
     pub(super) fn player(&self) -> Box<dyn Competitor> {
         match &self.kind {
             EntrantKind::Internal(style) => Box::new(Internal::new(style, self.control)),
-            EntrantKind::External(words) => Box::new(External::new(words.clone(), self.control)),
+            EntrantKind::External(program) => {
+                Box::new(External::new(program.clone(), self.control))
+            }
         }
     }
 }
@@ -177,12 +162,67 @@ struct Setting<'a> {
 }
 
 impl Setting<'_> {
+    fn apply_to_self(&self, style: &mut Style) -> Result<(), EntrantError> {
+        let Style { options, book, yardstick } = style;
+        match self.key {
+            "net" => {
+                let network = Network::load(Path::new(self.value));
+                let failure = |error| EntrantError::Network(self.value.to_owned(), error);
+                options.evaluation = Evaluation::Network(network.map_err(failure)?);
+            }
+            "book" => {
+                let failure = |error| EntrantError::Book(self.value.to_owned(), error);
+                *book = Some(Book::load(Path::new(self.value)).map_err(failure)?.into());
+            }
+            "opening" => yardstick.opens_at_random = self.is_second("search", "random")?,
+            "reds" => yardstick.is_greedy = self.is_second("search", "greedy")?,
+            "evaluation" if self.is_second("network", "patterns")? => {
+                options.evaluation = Evaluation::Patterns;
+            }
+            "evaluation" => {}
+            key => {
+                let entry = options.parameters.entries().into_iter().find(|entry| entry.0 == key);
+                let (_, value, range) = entry.ok_or_else(|| EntrantError::Key(key.to_owned()))?;
+                *value = self.number(range)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_to_program(&self, program: &mut Program) -> Result<(), EntrantError> {
+        let is_word = |key: &&str| !key.is_empty() && !key.contains(char::is_whitespace);
+        match (self.key, self.key.strip_prefix("info.").filter(is_word)) {
+            ("dir", _) if Path::new(self.value).is_dir() => {
+                program.folder = Some(self.value.into());
+            }
+            ("dir", _) => return Err(self.expected("a folder that exists")),
+            (_, Some(_)) if self.value.is_empty() || self.value.contains(char::is_control) => {
+                return Err(self.expected("one line of text"));
+            }
+            (_, Some(key)) => program.info.push((key.to_owned(), self.value.to_owned())),
+            (key, None) => return Err(EntrantError::ProgramKey(key.to_owned())),
+        }
+        Ok(())
+    }
+
     fn expected(&self, expected: &str) -> EntrantError {
         EntrantError::Value {
             key: self.key.to_owned(),
             value: self.value.to_owned(),
             expected: expected.to_owned(),
         }
+    }
+
+    /// For a setting that has two values.
+    fn is_second(&self, first: &str, second: &str) -> Result<bool, EntrantError> {
+        match [first, second].contains(&self.value) {
+            true => Ok(self.value == second),
+            false => Err(self.expected(&format!("{first} or {second}"))),
+        }
+    }
+
+    fn time(&self) -> Result<Duration, EntrantError> {
+        humantime::parse_duration(self.value).map_err(|_| self.expected("a time such as 300ms"))
     }
 
     fn number<T: FromStr + PartialOrd + std::fmt::Display>(

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::competitor::{Competitor, Fault, MoveRequest};
 use super::process::Process;
+use super::program::Program;
 use crate::games::TimeControl;
 use crate::games::any_game::AnyGame;
 use crate::games::procedure::{Action, Procedure, ProcedureGame};
@@ -15,6 +16,11 @@ const FIRST_START_WAIT: Duration = Duration::from_secs(10);
 const NEXT_START_WAIT: Duration = Duration::from_secs(1);
 /// How long a move may take when there is no clock, before the engine counts as hung.
 const PATIENCE: Duration = Duration::from_secs(60);
+/// For the trial of an opening command: the time that the engine is given, how long it may really
+/// take, and how long after a complaint, which may have been about an `INFO` key.
+const TRIAL_TURN: Duration = Duration::from_millis(100);
+const TRIAL_WAIT: Duration = Duration::from_secs(10);
+const TRIAL_GRACE: Duration = Duration::from_secs(2);
 /// How long an engine is left alone after an answer. Embryo prints its move before its search has
 /// wound down, and drops the commands that come until then.
 const REST: Duration = Duration::from_millis(10);
@@ -24,7 +30,7 @@ const MOST_OUTPUT: usize = 8 << 20;
 const MEMORY: u64 = 350 << 20;
 
 pub struct External {
-    words: Vec<String>,
+    program: Program,
     control: TimeControl,
     process: Option<Process>,
     /// How many of the game's moves the engine has on its board, if that is known.
@@ -34,8 +40,31 @@ pub struct External {
 }
 
 impl External {
-    pub fn new(words: Vec<String>, control: TimeControl) -> Self {
-        Self { words, control, process: None, moves_known: None, rested: Instant::now() }
+    pub fn new(program: Program, control: TimeControl) -> Self {
+        Self { program, control, process: None, moves_known: None, rested: Instant::now() }
+    }
+
+    /// If a game from `start` opens with a command that not every engine knows, tries it once.
+    pub fn check_can_open(program: &Program, start: &AnyGame) -> Result<(), Fault> {
+        if stepwise(start).is_none() {
+            return Ok(());
+        }
+        let (turn, game) = (Some(TRIAL_TURN), Some(PATIENCE));
+        let control = TimeControl { turn, game, ..TimeControl::default() };
+        let mut engine = Self::new(program.clone(), control);
+        engine.begin(start, 0)?;
+        let answer = |line: &str| actions(line, start.board().size()).map(|_| Ok(()));
+        let complaint = |line: &str| as_complaint(line).map(|line| Err(Fault::Refusal(line)));
+        let request = engine.position(start);
+        let reply = engine.ask(&request, TRIAL_WAIT, |line| answer(line).or(complaint(line)));
+        let reaction = match reply {
+            Ok(()) => return Ok(()),
+            Err(Fault::Refusal(_)) if engine.ask(&[], TRIAL_GRACE, answer).is_ok() => return Ok(()),
+            Err(Fault::Refusal(line)) => format!("it answered {line}"),
+            Err(fault) => fault.to_string(),
+        };
+        let command = request[0].split(' ').next().unwrap_or_default().to_owned();
+        Err(Fault::Unknown { command, reaction })
     }
 
     /// Sends `lines`, and reads until `interpret` finds the answer.
@@ -45,7 +74,7 @@ impl External {
         wait: Duration,
         interpret: impl Fn(&str) -> Option<Result<T, Fault>>,
     ) -> Result<T, Fault> {
-        let process = self.process.as_ref().ok_or(Fault::Crash)?;
+        let process = self.process.as_ref().ok_or(Fault::Crash(None))?;
         process.send(lines);
         let deadline = Instant::now() + wait.min(Duration::from_secs(u32::MAX.into()));
         let (mut output, mut complaint) = (0, None);
@@ -56,6 +85,9 @@ impl External {
             }?;
             if let Some(answer) = interpret(&line) {
                 return answer;
+            }
+            if let Some(point) = suggestion(&line) {
+                process.send(&[format!("PLAY {point}")]);
             }
             output += line.len().max(100);
             complaint = as_complaint(&line).or(complaint);
@@ -78,10 +110,10 @@ impl External {
             ("thread_num", threads.map(|threads| threads as u128)),
             ("hash_size", hash.map(|mebibytes| mebibytes << 10)),
         ];
-        values
-            .into_iter()
-            .filter_map(|(key, value)| Some(format!("INFO {key} {}", value?)))
-            .collect()
+        let common =
+            values.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}", value?)));
+        let own = self.program.info.iter().map(|(key, value)| format!("INFO {key} {value}"));
+        common.chain(own).collect()
     }
 
     fn position(&self, any_game: &AnyGame) -> Vec<String> {
@@ -133,8 +165,8 @@ impl Competitor for External {
         // one. Neither is a fault of the new game, so that gets a new process.
         if self.ask(&start, NEXT_START_WAIT, acknowledge).is_err() {
             self.process = None;
-            self.process =
-                Some(Process::start(&self.words).map_err(|error| Fault::Start(error.to_string()))?);
+            let process = Process::start(self.program.command());
+            self.process = Some(process.map_err(|error| Fault::Start(error.to_string()))?);
             self.ask(&start, FIRST_START_WAIT, acknowledge)?;
         }
         self.moves_known = None;
@@ -179,6 +211,12 @@ fn as_complaint(line: &str) -> Option<String> {
     let word = line.split_whitespace().next()?;
     let is_complaint = word.eq_ignore_ascii_case("ERROR") || word.eq_ignore_ascii_case("UNKNOWN");
     is_complaint.then(|| line.chars().filter(|letter| !letter.is_control()).take(100).collect())
+}
+
+/// The move of a `SUGGEST` line, which the engine does not make until it is told to.
+fn suggestion(line: &str) -> Option<String> {
+    let (word, point) = line.split_once(' ')?;
+    word.eq_ignore_ascii_case("SUGGEST").then(|| point.replace(' ', ""))
 }
 
 /// `None` for a line that is not an answer at all.

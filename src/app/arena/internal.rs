@@ -10,7 +10,7 @@ use crate::engine::Options;
 use crate::games::TimeControl;
 use crate::games::any_game::AnyGame;
 use crate::games::procedure::Action;
-use crate::study::player::Player;
+use crate::study::player::{Player, Yardstick};
 
 const DEFAULT_HASH_MEBIBYTES: u32 = 16;
 
@@ -19,15 +19,12 @@ const DEFAULT_HASH_MEBIBYTES: u32 = 16;
 pub struct Style {
     pub options: Options,
     pub book: Option<Arc<Book>>,
-    /// Whether it takes the steps of a procedure at random, as a yardstick.
-    pub opens_at_random: bool,
-    pub is_greedy: bool,
+    pub yardstick: Yardstick,
 }
 
 pub struct Internal {
     player: Player,
     control: TimeControl,
-    opens_at_random: bool,
 }
 
 impl Internal {
@@ -36,14 +33,8 @@ impl Internal {
         let hash_bytes = (control.hash_mebibytes.unwrap_or(DEFAULT_HASH_MEBIBYTES) as usize)
             .saturating_mul(1 << 20);
         let options = Options { threads, hash_bytes, ..style.options.clone() };
-        Self {
-            player: Player {
-                is_greedy: style.is_greedy,
-                ..Player::new(options, style.book.clone(), 0)
-            },
-            control,
-            opens_at_random: style.opens_at_random,
-        }
+        let player = Player::new(options, style.book.clone(), 0);
+        Self { player: Player { yardstick: style.yardstick, ..player }, control }
     }
 }
 
@@ -63,16 +54,7 @@ impl Competitor for Internal {
         &mut self,
         MoveRequest { any_game, left, .. }: MoveRequest,
     ) -> Result<Vec<Action>, Fault> {
-        match any_game {
-            AnyGame::Plain(procedure_game)
-                if self.opens_at_random && procedure_game.is_opening() =>
-            {
-                Ok(vec![procedure_game.random_action(&mut self.player.random)])
-            }
-            _ => match self.player.decide(any_game, &self.control.limits(left)) {
-                Ok(choice) => Ok(choice.actions),
-                Err(error) => Err(Fault::Refusal(error.to_string())),
-            },
-        }
+        let choice = self.player.decide(any_game, &self.control.limits(left));
+        choice.map(|choice| choice.actions).map_err(|error| Fault::Refusal(error.to_string()))
     }
 }

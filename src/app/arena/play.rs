@@ -44,6 +44,14 @@ impl Played {
         [self.black, self.white].into_iter().chain(self.red).collect()
     }
 
+    /// The reds of a two-player game, each with its place among the steps.
+    pub fn reds(&self) -> impl Iterator<Item = (usize, Point)> {
+        self.steps.iter().enumerate().filter_map(|(index, step)| match *step {
+            Action::Red(point) => Some((index, point)),
+            _ => None,
+        })
+    }
+
     /// The engines, in the order of the seats that they started in.
     pub fn seats(&self) -> Vec<usize> {
         let mut engines = self.engines();

@@ -53,11 +53,15 @@ impl Report<'_> {
         let mut object = results_json(&standings.total(0));
         object["version"] = json!(JSON_VERSION);
         object["games"] = json!(standings.games);
+        object["repeats"] = json!(standings.repeats.count);
         object["forfeits"] = json!(self.forfeits());
         object["black_wins"] = json!(standings.colour_wins[0]);
         object["white_wins"] = json!(standings.colour_wins[1]);
         object["red_wins"] = json!(standings.colour_wins[2]);
         object["seat_wins"] = json!(standings.seat_wins[..definition.seat_count() as usize]);
+        if definition.seat_count() == 3 {
+            object["winner"] = json!(standings.leader());
+        }
         object["engines"] = self.engines().map(engine).collect();
         object["sprt"] = json!(definition.sprt.map(|Sprt { elo0, elo1 }| json!({
             "elo0": elo0, "elo1": elo1, "llr": self.log_likelihood_ratio(), "bound": Sprt::bound(), "accepted": standings.verdict,
@@ -95,13 +99,24 @@ impl Report<'_> {
         let (games, [black, white, red]) = (standings.games, standings.colour_wins);
         write!(
             formatter,
-            "\n\nGames: {games}. Black won {black}, White {white} and Red {red}. Forfeits: {}.\n",
+            "\n\nGames: {games}. Black won {black}, White {white} and Red {red}. Forfeits: {}.",
             self.forfeits()
         )?;
-        let most = self.engines().map(|engine| wins(&engine)).max();
-        match self.engines().filter(|engine| Some(wins(engine)) == most).collect::<Vec<_>>()[..] {
-            [winner] => write!(formatter, "{} wins the match.", definition.names[winner]),
-            _ => write!(formatter, "The match is a tie."),
+        self.write_repeats(formatter)?;
+        let deciders = definition.deciders().filter(|fixture| standings.has(fixture.number));
+        if let count @ 1.. = deciders.count() {
+            write!(formatter, "\nDeciding games among them: {count}.")?;
+        }
+        match standings.leader() {
+            Some(winner) => write!(formatter, "\n{} wins the match.", definition.names[winner]),
+            None => write!(formatter, "\nThe match is a tie."),
+        }
+    }
+
+    fn write_repeats(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.standings.repeats.count {
+            0 => Ok(()),
+            count => write!(formatter, "\nRepeats of earlier games, which do not count: {count}."),
         }
     }
 }
@@ -142,6 +157,7 @@ impl fmt::Display for Report<'_> {
             "\n\nGames: {games}. Black won {black} and White {white}. Forfeits: {}.",
             self.forfeits()
         )?;
+        self.write_repeats(formatter)?;
         if let (Some(_), [first, second, _]) =
             (definition.conditions.procedure, standings.seat_wins)
         {

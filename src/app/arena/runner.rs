@@ -27,19 +27,49 @@ impl Runner<'_> {
         self.definition.fixtures().filter(move |fixture| shard.owns(fixture.number / seats))
     }
 
-    /// Plays on each thread of `pool` until all games are in `standings` or the test has a verdict.
+    /// Plays on each thread of `pool` until all games are in `standings`, the test has a verdict,
+    /// or the games only repeat.
     pub fn run(
         &self,
         pool: &ThreadPool,
         standings: &mut Standings,
-        folder: Option<Folder>,
+        mut folder: Option<Folder>,
         on_game: impl Fn(&Played, &Standings) + Sync,
     ) -> Result<(), FolderError> {
-        let state = Mutex::new((Some(self.fixtures()), standings, folder));
+        self.play_all(self.fixtures(), pool, standings, &mut folder, &on_game)?;
+        for decider in self.definition.deciders() {
+            if self.shard.is_whole() && standings.leader().is_none() {
+                self.play_all([decider].into_iter(), pool, standings, &mut folder, &on_game)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An opening that has not been played yet always gets its games.
+    fn would_repeat(&self, fixture: &Fixture, standings: &Standings) -> bool {
+        let (definition, openings) = (self.definition, self.openings.len() as u32);
+        let (pass, pairings) = (openings * definition.seat_count(), definition.pairings().len());
+        fixture.opening >= openings && standings.repeats.is_exhausted(pass, pairings as u32)
+    }
+
+    fn play_all(
+        &self,
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        pool: &ThreadPool,
+        standings: &mut Standings,
+        folder: &mut Option<Folder>,
+        on_game: &(impl Fn(&Played, &Standings) + Sync),
+    ) -> Result<(), FolderError> {
+        let state = Mutex::new((Some(fixtures), standings, folder));
         let next = || {
             let (fixtures, standings, _) = &mut *state.lock();
-            let fixtures = fixtures.as_mut().filter(|_| standings.verdict.is_none())?;
-            fixtures.find(|fixture| !standings.has(fixture.number))
+            let left = fixtures.as_mut().filter(|_| standings.verdict.is_none())?;
+            let fixture = left.find(|fixture| !standings.has(fixture.number))?;
+            if self.would_repeat(&fixture, standings) {
+                *fixtures = None;
+                return None;
+            }
+            Some(fixture)
         };
         let outcomes = pool.broadcast(|_| {
             let mut players: Vec<_> = self.entrants.iter().map(Entrant::player).collect();

@@ -3,6 +3,7 @@
 use ahash::AHashMap;
 
 use super::play::Played;
+use super::repeats::Repeats;
 use super::statistics::{Accepted, Pairs};
 use super::{Definition, Sprt};
 
@@ -26,7 +27,9 @@ impl Results {
 pub struct Standings {
     /// By engine and opponent. Games of three have no one opponent, and stand on the diagonal.
     pub table: Vec<Vec<Results>>,
+    /// Those that count: a game that repeats an earlier one is in no total but `repeats`.
     pub games: u32,
+    pub repeats: Repeats,
     /// The games won by Black, White and Red.
     pub colour_wins: [u32; 3],
     /// The games won by whoever began with each colour.
@@ -35,7 +38,7 @@ pub struct Standings {
     pub verdict: Option<Accepted>,
     sprt: Option<Sprt>,
     is_played: Vec<bool>,
-    /// The winner of the first game of each unfinished pair.
+    /// The winner of the first game of each unfinished pair. A pair that holds a repeat stays so.
     half_pairs: AHashMap<u32, Option<usize>>,
 }
 
@@ -45,6 +48,7 @@ impl Standings {
         Self {
             table: vec![vec![Results::default(); engines]; engines],
             games: 0,
+            repeats: Repeats::new(definition.conditions.size),
             colour_wins: [0; 3],
             seat_wins: [0; 3],
             verdict: None,
@@ -65,6 +69,9 @@ impl Standings {
         }
         self.is_played.resize(self.is_played.len().max(game.number as usize + 1), false);
         self.is_played[game.number as usize] = true;
+        if !self.repeats.is_new(game) {
+            return;
+        }
         self.games += 1;
         for (wins, engines) in
             [(&mut self.colour_wins, game.engines()), (&mut self.seat_wins, game.seats())]
@@ -106,6 +113,14 @@ impl Standings {
             }
         }
         self.verdict = self.verdict.or_else(|| self.sprt?.verdict(&self.table[0][1].pairs));
+    }
+
+    /// The one engine that has won the most games.
+    pub fn leader(&self) -> Option<usize> {
+        let wins: Vec<u32> = (0..self.table.len()).map(|engine| self.total(engine).wins).collect();
+        let mut leaders =
+            (0..wins.len()).filter(|&engine| wins.iter().max() == Some(&wins[engine]));
+        leaders.next().filter(|_| leaders.next().is_none())
     }
 
     /// The results of `engine` against all others.

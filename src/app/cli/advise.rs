@@ -9,18 +9,13 @@ use super::arguments::{GameArguments, PROCEDURE_HELP, SearchArguments, print};
 use super::player::PlayerArguments;
 use super::wording::{board, caption, joined, position_json, score_json, verdict};
 use crate::games::procedure::{Action, Procedure, ProcedureGame, Step};
-use crate::position::symmetry::duplicates;
-use crate::search::{Exclusions, Limits, Line};
-use crate::study::player::{Choice, Player};
+use crate::search::Limits;
+use crate::study::player::{Choice, FifthMove};
 
 const USUAL_TIME: Duration = Duration::from_secs(4);
-/// The fifth moves that are ranked beyond those needed.
-const SPARE_FIFTHS: usize = 2;
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "With no limit, it thinks for up to 4 s, and as long again to rank fifth moves."
-)]
+#[command(after_help = "With no limit, it thinks for up to 4 s.")]
 pub struct Arguments {
     /// What has happened so far, such as: h8 h9 h10 swap i9 declare:3. A `stay` may be left out
     #[arg(value_name = "MOVES")]
@@ -46,8 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (game, limits) = (procedure_game.game(), arguments.search.limits(USUAL_TIME));
     let mut player =
         arguments.player.player(arguments.search.options()?, Some((game.rule(), game.size())))?;
-    let choices = player.choices(&procedure_game, &Limits { lines: 3, ..limits.clone() })?;
-    let fifths = fifth_moves(&mut player, &procedure_game, &choices[0], limits)?;
+    let choices = player.choices(&procedure_game, &Limits { lines: 3, ..limits })?;
+    let fifths = fifth_moves(&procedure_game, &choices);
     let reason = reason(&procedure_game, &choices[0]);
     if arguments.json {
         let choice = |choice: &Choice| {
@@ -56,9 +51,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                 score_json(choice.worth),
             )
         };
-        let fifths = fifths
-            .iter()
-            .map(|line| joined(json!({ "move": line.moves[0] }), score_json(line.score)));
+        let fifths = fifths.iter().map(|fifth| {
+            let alone = score_json(fifth.alone);
+            joined(json!({ "move": fifth.point, "alone": alone }), score_json(fifth.worth))
+        });
         let advice = json!({
             "procedure": arguments.procedure, "steps": procedure_game.steps(), "task": procedure_game.task(), "actor": procedure_game.acting_colour(),
             "advice": choices[0].actions, "reason": reason,
@@ -76,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "\nAdvice: {}\n{reason}\n\nYour win rate with each choice:",
         Action::names(&choices[0].actions)
     ));
-    for Choice { actions, worth, is_from_book } in &choices {
+    for Choice { actions, worth, is_from_book, .. } in &choices {
         lines.push(format!(
             "{:>11}  {}{}",
             verdict(*worth),
@@ -86,37 +82,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if !fifths.is_empty() {
         lines.push("\nThe fifth moves, with Black's win rate:".to_owned());
-        lines.extend(fifths.iter().zip(1..).map(|(line, rank)| {
-            format!("{rank:3}. {:<3} {:>11}", line.moves[0], verdict(line.score))
+        lines.push(format!("{:>29} {:>11}", "as the worst offer", "alone"));
+        lines.extend(fifths.iter().zip(1..).map(|(FifthMove { point, alone, worth }, rank)| {
+            format!("{rank:3}. {point:<3} {:>20} {:>11}", verdict(*worth), verdict(*alone))
         }));
     }
     print(lines.join("\n"))
 }
 
-/// Ranked, if the advice leaves four stones and offers are still to come or are being made.
-fn fifth_moves(
-    player: &mut Player,
-    procedure_game: &ProcedureGame,
-    advice: &Choice,
-    limits: Limits,
-) -> Result<Vec<Line>> {
-    let mut after = procedure_game.clone();
-    advice
-        .actions
-        .iter()
-        .filter(|action| matches!(action, Action::Place(_)))
-        .take(usize::from(procedure_game.game().moves().len() == 3))
-        .try_for_each(|&action| after.enter(action))?;
-    let (game, count) = (after.game(), usize::from(procedure_game.offer_count()));
-    if game.moves().len() != 4 || count == 0 {
-        return Ok(Vec::new());
-    }
-    let limits = Limits {
-        lines: count + SPARE_FIFTHS,
-        exclusions: Exclusions::first_moves(duplicates(game)),
-        ..limits
+/// The ranking behind the choices, if it is of the four stones that stand once the advice is taken.
+fn fifth_moves<'a>(procedure_game: &ProcedureGame, choices: &'a [Choice]) -> &'a [FifthMove] {
+    let placed = choices[0].actions.iter().filter_map(|action| action.stone()).count();
+    let ranked = match (procedure_game.game().stone_count(), placed) {
+        (4, _) => choices.iter().find(|choice| !choice.fifth_moves.is_empty()),
+        (3, 1) => choices.first(),
+        _ => None,
     };
-    Ok(player.engine.search(game, &limits)?.lines)
+    ranked.map_or(&[], |choice| &choice.fifth_moves)
 }
 
 fn reason(procedure_game: &ProcedureGame, advice: &Choice) -> String {

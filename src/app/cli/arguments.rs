@@ -24,7 +24,8 @@ use crate::search::Limits;
 use crate::support::files;
 
 pub const PROCEDURE_HELP: &str = "The opening procedure: pro, long-pro, swap1, swap, swap2, rif, \
-    yamaguchi, soosorv-N, tarannikov, taraguchi-10 or lianhuan. The last six imply --rule renju";
+    yamaguchi, soosorv-N, tarannikov, taraguchi-10 or lianhuan. swap1 implies --rule freestyle, \
+    the other four of the first five standard, and the last six renju";
 
 #[derive(clap::Args)]
 pub struct GameArguments {

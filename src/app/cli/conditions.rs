@@ -1,31 +1,19 @@
 //! The arguments that say how games are played, shared by `match` and `tune`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ahash::AHashSet;
 use anyhow::{Context, Result, ensure};
-use fastrand::Rng;
 use humantime::parse_duration;
 use rayon::ThreadPool;
 
 use super::arguments::{GameArguments, PROCEDURE_HELP, pool, thread_count};
-use crate::app::arena::Conditions;
-use crate::engine::Options;
+use crate::app::arena::{Conditions, Demand, Openings};
 use crate::formats::openings;
 use crate::games::TimeControl;
-use crate::games::any_game::AnyRule;
-use crate::games::opening::{Recipe, set};
-use crate::games::procedure::Procedure;
-use crate::games::tricolour::ColouredGame;
-use crate::position::board::{Point, Size};
-
-/// For a board that has no built-in set, openings are made on the spot: so many, so quickly.
-const MOST_IMPROVISED: u32 = 500;
-const IMPROVISED_NODES: u64 = 2000;
-/// Well below the number of random starts that there are.
-const MOST_RANDOM: u32 = 5000;
+use crate::games::procedure::{Action, Procedure};
+use crate::position::board::Point;
 
 #[derive(clap::Args)]
 pub struct ConditionArguments {
@@ -72,9 +60,14 @@ pub struct ConditionArguments {
 }
 
 impl ConditionArguments {
-    pub fn conditions(&self) -> Conditions {
-        let ((rule, size), draw_after) =
-            (self.game.any_under(self.procedure), self.draw_after.map(usize::from));
+    /// A match that has `begun` keeps the rule that its procedure implied then.
+    pub fn conditions(&self, begun: Option<&Conditions>) -> Conditions {
+        let (mut rule, size) = self.game.any_under(self.procedure);
+        if self.procedure.is_some() && matches!(self.game.rule(), Ok(None)) {
+            let begun = begun.filter(|begun| begun.procedure == self.procedure);
+            rule = begun.map_or(rule, |begun| begun.rule);
+        }
+        let draw_after = self.draw_after.map(usize::from);
         Conditions { rule, size, procedure: self.procedure, tolerance: self.tolerance, draw_after }
     }
 
@@ -94,47 +87,39 @@ impl ConditionArguments {
         pool(Some(self.concurrency))
     }
 
-    /// The openings in playing order, for a match that could use `wanted` of them.
-    pub fn openings(&self, wanted: u32) -> Result<Vec<Vec<Point>>> {
-        let (rule, size) = self.game.any_under(self.procedure);
-        self.conditions().start()?;
-        let AnyRule::Plain(rule) = rule else {
-            ensure!(
-                self.openings.is_none(),
-                "{rule} starts from random stones, and takes no --openings"
-            );
-            return Ok(random_starts(size, self.seed, wanted));
-        };
-        let mut openings = match &self.openings {
-            _ if self.procedure.is_some() => vec![Vec::new()],
+    /// There is at least one.
+    pub fn openings(&self, conditions: &Conditions, demand: Demand) -> Result<Openings> {
+        conditions.start()?;
+        let openings = match &self.openings {
             Some(path) => {
-                openings::load(path, rule, size).with_context(|| path.display().to_string())?
+                let list = load(path, conditions).with_context(|| path.display().to_string())?;
+                Openings::given(list, conditions.size, self.seed)
             }
-            None => openings::built_in(rule, size).unwrap_or_else(|| {
-                let recipe = Recipe::for_matches(rule, size, IMPROVISED_NODES);
-                set::generate(
-                    &recipe,
-                    &Options::default(),
-                    self.seed,
-                    wanted.min(MOST_IMPROVISED),
-                    || {},
-                )
-            }),
+            None => Openings::usual(conditions, self.seed, demand),
         };
-        ensure!(!openings.is_empty(), "found no balanced opening for this board; give --openings");
-        if self.seed != 0 {
-            Rng::with_seed(self.seed).shuffle(&mut openings);
-        }
+        ensure!(
+            !openings.list.is_empty(),
+            "found no balanced opening for this board; give --openings"
+        );
         Ok(openings)
     }
 }
 
-/// No two are equal.
-fn random_starts(size: Size, seed: u64, wanted: u32) -> Vec<Vec<Point>> {
-    let (mut random, mut seen) = (Rng::with_seed(seed), AHashSet::new());
-    let starts = std::iter::repeat_with(|| ColouredGame::random_start(size, &mut random));
-    let is_new = |start: &Vec<Point>| {
-        seen.insert((start[0].min(start[2]), start[1], start[0].max(start[2])))
-    };
-    starts.filter(is_new).take(wanted.min(MOST_RANDOM) as usize).collect()
+/// A set that was made for ordinary games may hold openings that run past the deadline of a red.
+fn load(path: &Path, conditions: &Conditions) -> Result<Vec<Vec<Point>>> {
+    let (rule, start) = (conditions.rule, conditions.start()?);
+    let mut list = openings::load(path, rule.base(), conditions.size)?;
+    let count = list.len();
+    list.retain(|moves| {
+        let mut any_game = start.clone();
+        moves.iter().all(|&point| any_game.apply(Action::Place(point)).is_ok())
+            && any_game.ending(None).is_none()
+    });
+    let cause = "misses the deadline of a red or breaks a duty";
+    ensure!(!list.is_empty(), "under {rule}, every opening {cause}");
+    if list.len() < count {
+        let left_out = count - list.len();
+        eprintln!("{left_out} of the {count} openings are left out: under {rule}, each {cause}.");
+    }
+    Ok(list)
 }

@@ -1,28 +1,24 @@
 //! `kagetsu match`
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::arguments::progress_bar;
+use super::arguments::{print, progress_bar};
 use super::conditions::ConditionArguments;
+use super::engines::EngineArguments;
 use crate::app::arena::{
-    Conditions, Definition, Entrant, Fixture, Folder, Report, Runner, Sprt, Standings,
+    Conditions, Definition, Demand, Entrant, Fault, Folder, Openings, Parts, Report, Runner, Sprt,
+    Standings,
 };
-use crate::formats::openings;
-use crate::search::Parameters;
 use crate::support::shard::Shard;
 
 const MOST_GAMES: u32 = 10_000_000;
 
 #[derive(clap::Args)]
-#[command(after_long_help = settings_help())]
 pub struct Arguments {
-    /// A Gomocup program's command, or `self`, or `self:KEY=VALUE,…`. Give two or more,
-    /// and three for three-player
-    #[arg(long = "engine", value_name = "CMD", required_unless_present = "merge")]
-    engines: Vec<String>,
+    #[command(flatten)]
+    engines: EngineArguments,
     /// Single games for each pairing [default: 100, or 100000 with --sprt, or 3 for three-player]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=MOST_GAMES.into()))]
     games: Option<u32>,
@@ -33,11 +29,11 @@ pub struct Arguments {
     #[arg(long)]
     unpaired: bool,
     /// Stop once the first engine is shown to be ELO1 stronger rather than ELO0, or the reverse
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     #[command(flatten)]
     conditions: ConditionArguments,
-    /// The folder for the games. The same command resumes from it
+    /// The folder for the games. The same command resumes from it, and a larger --games extends it
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Play only part I of N
@@ -51,77 +47,27 @@ pub struct Arguments {
     json: bool,
 }
 
-fn settings_help() -> String {
-    let mut text = String::from(
-        "Settings of `self`: name, nodes, depth, turn, threads, hash (MiB), level (1 to 10),\n\
-         net and book (files), evaluation (network or patterns), opening (search or random),\n\
-         reds (search or greedy), and these search parameters:",
-    );
-    for (name, value, range) in Parameters::default().entries() {
-        text += &format!("\n  {name:28} {value:4}, from {} to {}", range.start(), range.end());
-    }
-    text
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (definition, standings) =
         if arguments.merge.is_empty() { play(arguments)? } else { merge(arguments)? };
     let report = Report { definition: &definition, standings: &standings };
-    let text = if arguments.json { report.json().to_string() } else { report.to_string() };
-    Ok(writeln!(io::stdout(), "{text}")?)
+    print(if arguments.json { report.json().to_string() } else { report.to_string() })
 }
 
 fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
-    let Arguments { engines, conditions, sprt, .. } = arguments;
-    ensure!((2..=20).contains(&engines.len()), "a match needs from 2 to 20 --engine");
-    ensure!(sprt.is_none() || engines.len() == 2, "--sprt compares exactly two engines");
-    let Conditions { rule, size, .. } = conditions.conditions();
-    let seats = rule.players() as u32;
-    ensure!(seats == 2 || engines.len() == 3, "{rule} needs exactly three --engine");
-    let usual_games = if seats == 3 {
-        3
-    } else if sprt.is_some() {
-        100_000
-    } else {
-        100
-    };
-    let games = arguments.games.unwrap_or(usual_games);
-    let openings =
-        conditions.openings(if arguments.unpaired { games } else { games.div_ceil(seats) })?;
-    let entrant = |text: &String| {
-        let parse = || {
-            let entrant = Entrant::parse(text, conditions.control())?;
-            entrant.book().map_or(Ok(()), |book| book.check_is_for(rule.base(), size))?;
-            Ok::<_, anyhow::Error>(entrant)
-        };
-        parse().with_context(|| format!("--engine {text}"))
-    };
-    let entrants = engines.iter().map(entrant).collect::<Result<Vec<_>>>()?;
-    let definition = Definition {
-        engines: engines.clone(),
-        names: distinct_names(&entrants),
-        files: entrants.iter().map(Entrant::checksum).collect(),
-        conditions: conditions.conditions(),
-        control: conditions.control(),
-        games,
-        gauntlet: arguments.gauntlet,
-        unpaired: arguments.unpaired,
-        sprt: *sprt,
-        seed: conditions.seed,
-        openings: crc32fast::hash(openings::to_text(&openings, size).as_bytes()),
-    };
+    let (definition, entrants, openings) = define(arguments)?;
     let mut standings = Standings::new(&definition);
     let open = |path: &PathBuf| Folder::open(path, &definition, |game| standings.add(&game));
     let folder = arguments.out.as_ref().map(open).transpose()?;
     let runner = Runner {
         definition: &definition,
         entrants: &entrants,
-        openings: &openings,
+        openings: &openings.list,
         shard: arguments.shard,
     };
     let done = runner.fixtures().filter(|fixture| standings.has(fixture.number)).count();
     let bar = progress_bar(runner.fixtures().count() as u64, done as u64);
-    runner.run(&conditions.pool()?, &mut standings, folder, |game, standings| {
+    runner.run(&arguments.conditions.pool()?, &mut standings, folder, |game, standings| {
         if game.forfeit.is_some() {
             let names: Vec<&str> =
                 game.engines().iter().map(|&engine| &*definition.names[engine]).collect();
@@ -135,48 +81,95 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
         bar.inc(1);
     })?;
     bar.finish_and_clear();
-    let repeats = |fixture: Fixture| {
-        fixture.opening as usize >= openings.len() && standings.has(fixture.number)
-    };
-    if definition.conditions.procedure.is_none() && runner.fixtures().any(repeats) {
+    let unplayed = runner.fixtures().find(|fixture| !standings.has(fixture.number));
+    if unplayed.is_some() && standings.verdict.is_none() {
         eprintln!(
-            "warning: the {} openings were used more than once. If games repeat, the interval is too narrow.",
-            openings.len()
+            "The match stopped early, because its games only repeat earlier ones. {}",
+            match definition.conditions.procedure {
+                Some(_) => "These engines open in too few ways for more.",
+                None => "For more games, give more --openings.",
+            }
         );
+    }
+    // Each shard's verdict would be one more chance to err, so only the whole match has one.
+    if !arguments.shard.is_whole() && standings.verdict.take().is_some() {
+        eprintln!("This shard has played enough for the test. --merge gives the verdict.");
     }
     Ok((definition, standings))
 }
 
-fn distinct_names(entrants: &[Entrant]) -> Vec<String> {
-    let name = |(index, entrant): (usize, &Entrant)| match entrants
-        .iter()
-        .filter(|other| other.name == entrant.name)
-        .count()
-    {
-        1 => entrant.name.clone(),
-        _ => format!("{} #{}", entrant.name, index + 1),
+fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)> {
+    let Arguments { conditions: given, sprt, unpaired, .. } = arguments;
+    let engines = arguments.engines.texts();
+    ensure!((2..=20).contains(&engines.len()), "a match needs from 2 to 20 --engine");
+    ensure!(sprt.is_none() || engines.len() == 2, "--sprt compares exactly two engines");
+    let begun = arguments.out.as_deref().map(Folder::begun).transpose()?.flatten();
+    let conditions = given.conditions(begun.as_ref().map(|begun| &begun.conditions));
+    let (rule, seats) = (conditions.rule, conditions.rule.players() as u32);
+    ensure!(seats == 2 || engines.len() == 3, "{rule} needs exactly three --engine");
+    let games = arguments.games.unwrap_or(match (seats, sprt) {
+        (3, _) => 3,
+        (_, Some(_)) => 100_000,
+        (_, None) => 100,
+    });
+    let first_games = begun.map_or(games, |begun| begun.first_games.unwrap_or(begun.games));
+    let demand = |games: u32| if *unpaired { games } else { games.div_ceil(seats) };
+    let now = demand(games.max(first_games) + conditions.deciding_games());
+    let mut openings =
+        given.openings(&conditions, Demand { at_first: demand(first_games), now })?;
+    let entrants = arguments.engines.entrants(&conditions, given.control())?;
+    if let Some(supplied) = openings_to_supply(&conditions, &entrants, given.seed)? {
+        openings = supplied;
+    }
+    let definition = Definition {
+        engines,
+        names: entrants.iter().map(|entrant| entrant.name.clone()).collect(),
+        files: entrants.iter().map(Entrant::checksum).collect(),
+        conditions,
+        control: given.control(),
+        games,
+        first_games: (first_games != games).then_some(first_games),
+        gauntlet: arguments.gauntlet,
+        unpaired: *unpaired,
+        sprt: *sprt,
+        seed: given.seed,
+        openings: openings.checksum,
     };
-    entrants.iter().enumerate().map(name).collect()
+    Ok((definition, entrants, openings))
+}
+
+/// `None` if every engine can open the games itself.
+fn openings_to_supply(
+    conditions: &Conditions,
+    entrants: &[Entrant],
+    seed: u64,
+) -> Result<Option<Openings>> {
+    let start = conditions.start()?;
+    for entrant @ Entrant { name, .. } in entrants {
+        let Err(fault) = entrant.check_can_open(&start) else { continue };
+        let is_unknown = matches!(fault, Fault::Unknown { .. });
+        let Some(supplied) = Openings::supplied(&start, seed).filter(|_| is_unknown) else {
+            bail!("{name} cannot play this match: {fault}");
+        };
+        let count = supplied.list.len();
+        eprintln!("{name}: {fault}. So the games start from {count} supplied openings.");
+        return Ok(Some(supplied));
+    }
+    Ok(None)
 }
 
 fn merge(arguments: &Arguments) -> Result<(Definition, Standings)> {
-    let definition = Folder::definition(&arguments.merge[0])?;
-    // Every part is checked before anything is written.
-    arguments.merge.iter().try_for_each(|part| Folder::read(part, &definition, drop))?;
+    let parts = Parts::open(&arguments.merge)?;
+    let definition = parts.definition.clone();
     let mut standings = Standings::new(&definition);
     let open = |path: &PathBuf| Folder::open(path, &definition, |game| standings.add(&game));
     let mut folder = arguments.out.as_ref().map(open).transpose()?;
-    for part in &arguments.merge {
-        let mut written = Ok(());
-        Folder::read(part, &definition, |game| {
-            if let Some(folder) =
-                folder.as_mut().filter(|_| written.is_ok() && !standings.has(game.number))
-            {
-                written = folder.add(&game);
-            }
-            standings.add(&game);
-        })?;
-        written?;
+    for game in parts.games() {
+        let game = game?;
+        if let Some(folder) = folder.as_mut().filter(|_| !standings.has(game.number)) {
+            folder.add(&game)?;
+        }
+        standings.add(&game);
     }
     let missing = definition.fixtures().filter(|fixture| !standings.has(fixture.number)).count();
     if missing > 0 && standings.verdict.is_none() {

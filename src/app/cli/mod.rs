@@ -8,6 +8,7 @@ mod book;
 mod coloured;
 mod conditions;
 mod convert;
+mod engines;
 mod games;
 mod matches;
 mod openings;

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::arguments::{EvaluationArguments, progress_bar};
 use super::conditions::ConditionArguments;
+use crate::app::arena::Demand;
 use crate::app::arena::tuning::Tuning;
 use crate::search::Parameters;
 
@@ -31,7 +32,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pairs, rate, freeze, conditions, evaluation } = arguments;
-    conditions.conditions().rule.plain()?;
+    let common = conditions.conditions(None);
+    common.rule.plain()?;
     ensure!(conditions.control().has_limit(), "give --turn, --match, --nodes or --depth");
     for name in freeze {
         ensure!(
@@ -41,9 +43,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let tuning = Tuning {
         options: evaluation.options()?,
-        conditions: conditions.conditions(),
+        conditions: common,
         control: conditions.control(),
-        openings: &conditions.openings(*pairs)?,
+        openings: &conditions.openings(&common, Demand { at_first: *pairs, now: *pairs })?.list,
         frozen: freeze,
         pairs: *pairs,
         rate: *rate,

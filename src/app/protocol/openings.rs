@@ -196,7 +196,7 @@ impl<W: Write> HostSession<W> {
     }
 }
 
-fn message(Choice { actions, worth, is_from_book }: &Choice) -> String {
+fn message(Choice { actions, worth, is_from_book, .. }: &Choice) -> String {
     let source = if *is_from_book { "book " } else { "" };
     format!("MESSAGE {source}score {worth} for {}", Action::names(actions))
 }

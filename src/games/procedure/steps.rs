@@ -186,6 +186,11 @@ impl Procedure {
         if self.steps == YAMAGUCHI { room_for_offers(size) } else { self.offers }
     }
 
+    /// Whether each player only places their own stones, so that a list of moves tells all.
+    pub fn has_only_moves(self) -> bool {
+        self.steps.iter().all(|step| matches!(step, Place(Mover, _)))
+    }
+
     /// Whether any three stones may begin it.
     pub fn has_free_start(self) -> bool {
         self.steps[0] == MOVE

@@ -3,6 +3,7 @@
 
 mod budget;
 mod candidates;
+mod choice;
 mod equal_turns;
 mod reds;
 mod strategist;
@@ -16,8 +17,8 @@ use fastrand::Rng;
 
 #[cfg(test)]
 pub use candidates::proposals;
+pub use choice::{Choice, FifthMove};
 use reds::RedPlanner;
-pub use strategist::Choice;
 use strategist::Strategist;
 
 use crate::book::Book;
@@ -34,13 +35,22 @@ pub struct Player {
     /// The user's. The built-in books serve only the steps of a procedure.
     pub book: Option<Arc<Book>>,
     pub random: Rng,
-    /// Whether it spends its reds at the first chance, as a yardstick.
+    pub yardstick: Yardstick,
+}
+
+/// Naive ways to play, against which the real ones are measured.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Yardstick {
+    /// Whether it takes the steps of a procedure at random.
+    pub opens_at_random: bool,
+    /// Whether it spends each red at the first chance, on the opponent's best point.
     pub is_greedy: bool,
 }
 
 impl Player {
     pub fn new(options: Options, book: Option<Arc<Book>>, seed: u64) -> Self {
-        Self { engine: Engine::new(options), book, random: Rng::with_seed(seed), is_greedy: false }
+        let (random, yardstick) = (Rng::with_seed(seed), Yardstick::default());
+        Self { engine: Engine::new(options), book, random, yardstick }
     }
 
     /// The move of the user's book, if it has a legal one that `limits` allow.
@@ -54,6 +64,9 @@ impl Player {
     /// The best turn, or its beginning.
     pub fn decide(&mut self, any_game: &AnyGame, limits: &Limits) -> Result<Choice, AnyGameError> {
         let mut choices = match any_game {
+            AnyGame::Plain(game) if self.yardstick.opens_at_random && game.is_opening() => {
+                vec![Choice::of(game.random_action(&mut self.random), crate::Score::DRAW, false)]
+            }
             AnyGame::Plain(procedure_game) => {
                 self.choices(procedure_game, limits).map_err(StepError::from)?
             }
@@ -77,7 +90,7 @@ impl Player {
             }
             ColouredRule::EqualTurns => equal_turns::decide(&mut self.engine, game, limits),
             _ if game.reds_left() == 0 => self.searched(&game.as_freestyle(), limits)?,
-            _ => RedPlanner::decide(&mut self.engine, game, limits, self.is_greedy),
+            _ => RedPlanner::decide(&mut self.engine, game, limits, self.yardstick.is_greedy),
         })
     }
 
@@ -118,11 +131,7 @@ impl Player {
         if let Some(point) = self.book_move(game, limits) {
             let entry = self.book.as_ref().and_then(|book| book.get(game)).unwrap_or_default();
             let worth = entry.lines.first().map_or(crate::Score::DRAW, |line| line.1);
-            return Ok(vec![Choice {
-                actions: vec![Action::Place(point)],
-                worth,
-                is_from_book: true,
-            }]);
+            return Ok(vec![Choice::of(Action::Place(point), worth, true)]);
         }
         self.searched(game, limits)
     }

@@ -66,12 +66,7 @@ impl<'a> RedPlanner<'a> {
             true => planner.turns_with_red(lines, is_greedy),
             false => planner.turns_against_red(lines),
         };
-        let choice = |turn: &RedTurn| Choice {
-            actions: turn.actions(),
-            worth: turn.worth,
-            is_from_book: false,
-        };
-        turns.iter().map(choice).collect()
+        turns.iter().map(|turn| Choice::new(turn.actions(), turn.worth, false)).collect()
     }
 
     /// The best moves of a player who has no red to place, each tried against the opponent's.

@@ -11,13 +11,14 @@ use fastrand::Rng;
 
 use super::budget::DecisionBudget;
 use super::candidates::{book_proposal, placings, zones};
+use super::choice::{Choice, FifthMove};
 use crate::book::{Book, Entry};
 use crate::engine::Engine;
 use crate::eval::Score;
 use crate::games::procedure::{Action, ProcedureGame, Step, Zone};
 use crate::position::board::{Colour, Point};
 use crate::position::game::Game;
-use crate::position::symmetry::duplicates;
+use crate::position::symmetry::{are_twins, duplicates};
 use crate::position::threats::hash_of;
 use crate::search::Limits;
 
@@ -28,26 +29,12 @@ const NODES_PER_PLACING: u64 = 300;
 const CUT: usize = 3;
 /// What a proposal may gain by luck, so that the same one is not always made.
 const WHIM: i32 = 20;
+/// The same for a stone that no swap follows. Without it, all games under `pro` would be alike.
+const FREE_WHIM: i32 = 80;
 /// No stone balances exactly, and whoever then chooses a side gains by that.
 const CHOOSERS_EDGE: i32 = 30;
-/// What offers lose each time their number doubles. The opponent keeps whichever was overrated, so
-/// the worst of them is worse than the last one seemed.
-const DOUBT: f32 = 40.0;
-
-/// A whole turn, or its beginning.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    pub actions: Vec<Action>,
-    /// For the player who makes it.
-    pub worth: Score,
-    pub is_from_book: bool,
-}
-
-impl Choice {
-    pub(super) fn of(action: Action, worth: Score, is_from_book: bool) -> Self {
-        Self { actions: vec![action], worth, is_from_book }
-    }
-}
+/// The fifth moves that are ranked beyond those needed, for someone who asks for several choices.
+const SPARE_FIFTHS: usize = 2;
 
 pub struct Strategist<'a> {
     engine: &'a mut Engine,
@@ -56,7 +43,11 @@ pub struct Strategist<'a> {
     budget: DecisionBudget,
     /// The lead of a colour that counts as even.
     bias: (Colour, i32),
-    analyses: AHashMap<u64, Entry>,
+    /// Whether the choices are for a person to see, rather than one to be played.
+    is_advising: bool,
+    spare_fifths: usize,
+    /// Each with the number of lines that were asked for, and whether it is from the book.
+    analyses: AHashMap<u64, (Entry, usize, bool)>,
     /// How many steps lie between the question and the position in hand.
     depth: usize,
 }
@@ -73,7 +64,9 @@ impl<'a> Strategist<'a> {
         let game = procedure_game.game();
         let (budget, nodes) = DecisionBudget::new(limits, game.board(), engine.options().threads);
         let (bias, analyses) = ((game.side_to_move(), bias), AHashMap::new());
-        Self { engine, book, random, budget, bias, analyses, depth: 0 }
+        let is_advising = limits.lines > 1;
+        let spare_fifths = if is_advising && game.stone_count() == 4 { SPARE_FIFTHS } else { 0 };
+        Self { engine, book, random, budget, bias, is_advising, spare_fifths, analyses, depth: 0 }
             .choices(procedure_game, nodes)
     }
 
@@ -83,7 +76,7 @@ impl<'a> Strategist<'a> {
         if let Some(outcome) = game.outcome() {
             let lead = |winner| Score::win_in(0).between(winner, procedure_game.acting_colour());
             let worth = outcome.winner().map_or(Score::DRAW, lead);
-            return vec![Choice { actions: Vec::new(), worth, is_from_book: false }];
+            return vec![Choice::new(Vec::new(), worth, false)];
         }
         if !procedure_game.is_opening() {
             return self.best_moves(game, 1, nodes);
@@ -153,25 +146,41 @@ impl<'a> Strategist<'a> {
     }
 
     fn offer(&mut self, procedure_game: &ProcedureGame, nodes: u64) -> Choice {
-        let (count, mut after) =
-            (usize::from(procedure_game.offer_count()), procedure_game.clone());
-        let best = self.best_moves(procedure_game.game(), count, nodes);
-        let mut choice = Choice { actions: Vec::new(), ..best[0].clone() };
-        // Some may have been offered already; and where a win is plain, the search names no others.
-        let spare =
-            procedure_game.game().legal_moves().map(|point| (point, best[best.len() - 1].worth));
-        let searched =
-            best.iter().filter_map(|choice| Some((choice.actions[0].stone()?, choice.worth)));
-        for (point, worth) in searched.chain(spare) {
-            if after.offers().count() < count && after.apply(Action::Offer(point)).is_ok() {
-                choice.actions.push(Action::Offer(point));
-                choice.worth = worth;
+        let (game, count) = (procedure_game.game(), usize::from(procedure_game.offer_count()));
+        let best = self.analysis(game, count, count + self.spare_fifths, nodes);
+        let scored = |choice: &Choice| Some((choice.actions[0].stone()?, choice.worth));
+        let mut moves: Vec<(Point, Score)> = best.iter().filter_map(scored).collect();
+        // A person may have offered moves that the search did not rank.
+        for point in procedure_game.offers() {
+            match moves.iter().position(|&(other, _)| are_twins(game, point, other)) {
+                Some(twin) => moves[twin].0 = point,
+                None => moves.push((point, self.score_of(game, point, nodes / count as u64))),
             }
         }
-        if !choice.worth.is_proven() {
-            choice.worth = choice.worth - (DOUBT * (count as f32).log2()) as i32;
+        moves.sort_by_key(|&(_, score)| Reverse(score));
+        // Where a win is plain, the search names no other moves.
+        let spare = game.legal_moves().map(|point| (point, best[best.len() - 1].worth));
+        let (mut after, mut actions) = (procedure_game.clone(), Vec::new());
+        for (point, _) in moves.iter().copied().chain(spare) {
+            if after.offers().count() < count && after.apply(Action::Offer(point)).is_ok() {
+                actions.push(Action::Offer(point));
+            }
         }
-        choice
+        let is_offered = |point| after.offers().any(|offer| offer == point);
+        let worst = moves.iter().rposition(|&(point, _)| is_offered(point)).unwrap_or(0);
+        let fifth = |(index, (point, score))| {
+            FifthMove::new(point, score, if index == worst { count } else { index + 1 })
+        };
+        let fifth_moves: Vec<FifthMove> = moves.into_iter().enumerate().map(fifth).collect();
+        let (worth, is_from_book) = (fifth_moves[worst].worth, best[0].is_from_book);
+        Choice { actions, worth, is_from_book, fifth_moves }
+    }
+
+    /// For the player who makes the move, which must leave the game in progress.
+    fn score_of(&mut self, game: &Game, point: Point, nodes: u64) -> Score {
+        let mut after = game.clone();
+        after.play(point).expect("an offer is a legal move");
+        -self.best_moves(&after, 1, nodes)[0].worth
     }
 
     fn keep(&mut self, procedure_game: &ProcedureGame, nodes: u64) -> Vec<Choice> {
@@ -218,7 +227,12 @@ impl<'a> Strategist<'a> {
         if self.depth == 0 && field.iter().any(is_allowed) {
             field.retain(is_allowed);
         }
-        let whim = if swap_follows && self.depth == 0 && game.stone_count() < 5 { WHIM } else { 0 };
+        let whim = match swap_follows {
+            _ if self.depth > 0 || game.stone_count() >= 5 => 0,
+            true => WHIM,
+            false if self.is_advising => 0,
+            false => FREE_WHIM,
+        };
         let field = field.into_iter().map(|actions| (actions, self.random.i32(0..=whim))).collect();
         self.compare(procedure_game, field, nodes)
     }
@@ -256,25 +270,36 @@ impl<'a> Strategist<'a> {
 
     /// The `count` best distinct moves, or all that the search tells apart.
     fn best_moves(&mut self, game: &Game, count: usize, nodes: u64) -> Vec<Choice> {
-        let suffices = |entry: &Entry| entry.nodes >= nodes && entry.lines.len() >= count;
-        let from_book = self.book.and_then(|book| book.get(game)).filter(suffices);
-        let (is_from_book, hash) =
-            (from_book.is_some(), hash_of(game.board(), game.side_to_move()));
-        let entry =
-            from_book.or_else(|| self.analyses.get(&hash).filter(|entry| suffices(entry)).cloned());
-        let entry = entry.unwrap_or_else(|| {
-            let mut limits = self.budget.limits(count, nodes);
-            limits.exclusions.first_moves = if count > 1 { duplicates(game) } else { Vec::new() };
+        let mut best = self.analysis(game, count, count, nodes);
+        best.truncate(count);
+        best
+    }
+
+    /// All the moves that are known, if there are `needed` of them, or else those of a search for
+    /// `wanted`. A position keeps its analysis, so that all choices rest on the same figures.
+    fn analysis(&mut self, game: &Game, needed: usize, wanted: usize, nodes: u64) -> Vec<Choice> {
+        let hash = hash_of(game.board(), game.side_to_move());
+        let suffices =
+            |(entry, count, _): &(Entry, usize, bool)| entry.nodes >= nodes && *count >= needed;
+        let from_book = || {
+            let entry = self.book?.get(game)?;
+            let count = entry.lines.len();
+            Some((entry, count, true)).filter(suffices)
+        };
+        let known = self.analyses.get(&hash).cloned().filter(suffices).or_else(from_book);
+        let (entry, count, is_from_book) = known.unwrap_or_else(|| {
+            let mut limits = self.budget.limits(wanted, nodes);
+            limits.exclusions.first_moves = if wanted > 1 { duplicates(game) } else { Vec::new() };
             let analysis = self.engine.search(game, &limits).expect("the game is in progress");
             let lines = analysis.lines.iter().map(|line| (line.moves[0], line.score)).collect();
-            let entry = Entry { nodes, lines, played: Vec::new() };
-            self.analyses.insert(hash, entry.clone());
-            entry
+            (Entry { nodes, lines, played: Vec::new() }, wanted, false)
         });
+        self.analyses.insert(hash, (entry.clone(), count, is_from_book));
         let bias = if game.side_to_move() == self.bias.0 { self.bias.1 } else { -self.bias.1 };
         let worth = |score: Score| if score.is_proven() { score } else { score - bias };
-        let lines = entry.lines.into_iter().take(count);
-        lines
+        entry
+            .lines
+            .into_iter()
             .map(|(point, score)| Choice::of(Action::Place(point), worth(score), is_from_book))
             .collect()
     }

@@ -53,7 +53,9 @@ fn offers_are_the_best_distinct_moves_and_are_worth_the_last() {
         choice.actions,
         lines.iter().map(|line| Action::Offer(line.moves[0])).collect::<Vec<_>>()
     );
-    assert!((1..150).contains(&(lines[4].score - choice.worth)));
+    // Five offers are worth 40 log2(5) less than the fifth seems: White keeps whichever was overrated.
+    assert!(choice.worth == lines[4].score - 92 && choice.worth < lines[0].score);
+    assert_eq!(choice.fifth_moves[4].worth, choice.worth);
 }
 
 #[test]
@@ -66,7 +68,7 @@ fn it_keeps_the_offer_that_is_worst_for_black() {
 fn it_declares_more_the_better_black_stands() {
     let declared = |moves| best(&procedure_game("soosorv-8", moves), 0).actions[0];
     assert_eq!(declared("h8 h9 i9 a1"), Action::Declare(8));
-    assert!(matches!(declared("h8 i9 f6 i8"), Action::Declare(1 | 2)));
+    assert_eq!(declared("h8 i9 f6 i8"), Action::Declare(1));
 }
 
 #[test]
