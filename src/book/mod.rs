@@ -1,10 +1,40 @@
-//! Opening books. docs/book.md is the manual.
+//! The book: a database of positions, with what the engine found and what the user wrote.
+//! docs/book.md is the manual.
 
-mod file;
+mod advice;
+mod backup;
+mod built_in;
+mod claim;
+pub mod csv;
+mod editor;
+mod entry;
+mod error;
+pub mod format1;
 pub mod growth;
-mod positions;
+mod input;
+mod key;
+pub mod library;
+mod lookup;
+mod overlay;
+mod searching;
+mod seeding;
+mod snapshot;
+mod solving;
+mod store;
+mod tables;
 #[cfg(test)]
 mod tests;
+pub mod yixin;
+mod yixin_text;
 
-pub use file::BookError;
-pub use positions::{Book, Entry};
+pub use advice::Family;
+pub use claim::{Claim, Mark};
+pub use editor::Editor;
+pub use entry::{Batch, Entry, Finding, Search, Tally};
+pub use error::BookError;
+pub use input::Visitor;
+pub use lookup::Lookup;
+pub use searching::search;
+pub use snapshot::{Exported, Section, Snapshot};
+pub use solving::solve;
+pub use store::{Access, Book};

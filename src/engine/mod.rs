@@ -223,7 +223,7 @@ impl Engine {
     }
 
     /// The hash table, as a search of this game would find it.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "study")]
     pub(crate) fn table(&mut self, rule: Rule, size: Size) -> &mut Table {
         self.prepare(rule, size);
         &mut self.table

@@ -2,7 +2,7 @@
 
 use quick_xml::escape::escape;
 
-use crate::formats::record::notation::one_line;
+use crate::games::notation::one_line;
 use crate::position::board::{Point, Size};
 
 const CELL: usize = 40;

@@ -3,10 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use crate::formats::record::line_with_id;
-use crate::formats::record::notation::{
-    OffsetError, has_only_commas, look_like_points, move_list, offsets, words,
+use crate::formats::record::coordinates::{
+    OffsetError, has_only_commas, look_like_points, offsets,
 };
+use crate::formats::record::line_with_id;
+use crate::games::notation::{move_list, words};
 use crate::position::board::{ParsePointError, Point, Size};
 use crate::position::game::{Game, MoveError};
 use crate::position::rules::Rule;

@@ -2,6 +2,7 @@
 
 pub mod any_game;
 mod ending;
+pub mod notation;
 pub mod opening;
 pub mod procedure;
 mod side;

@@ -72,7 +72,7 @@ pub fn duplicates(game: &Game) -> Vec<Point> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::record::notation::move_list;
+    use crate::games::notation::move_list;
     use crate::{Rule, Size};
 
     fn game(moves: &str) -> Game {

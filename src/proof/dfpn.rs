@@ -163,7 +163,7 @@ impl<V: Variant, E: Evaluator> Prover<'_, V, E> {
         let (position, opponent) = (&self.position, !self.position.side());
         let nodes =
             |point| self.known(position.hash_after(point), opponent).map_or(0, |entry| entry.nodes);
-        // VcfSolver that only put off the end would make a line long and tell nothing.
+        // Fours that only put off the end would make a line long and tell nothing.
         let is_four = |point| position.threat(point, position.side()) >= Threat::Four;
         children
             .iter()

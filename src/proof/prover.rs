@@ -17,7 +17,7 @@ pub struct ProofEntry {
     /// The move that succeeds, or else the one that took the most work to refute.
     pub best: Option<Point>,
     /// If the attacker wins, the most plies that the five can take.
-    pub(super) plies: u16,
+    pub plies: u16,
     pub(super) nodes: u32,
     /// Empty once the position is settled.
     pub(super) children: Vec<Child>,

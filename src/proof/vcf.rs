@@ -92,12 +92,11 @@ impl VcfSolver {
         &mut self,
         position: &mut Position<V>,
         proof_limits: &mut ProofLimits,
-    ) -> Result<bool, LimitReached> {
+    ) -> Result<Option<usize>, LimitReached> {
         if !position.faces_five() || position.has(position.side(), Threat::Five) {
-            return Ok(false);
+            return Ok(None);
         }
-        let plies = Self::after_blocks(position, |position| self.find(position, proof_limits));
-        Ok(plies?.is_some())
+        Self::after_blocks(position, |position| self.find(position, proof_limits))
     }
 
     fn deepen<V: Variant>(

@@ -33,7 +33,7 @@ pub use root::Searcher;
 pub use table::Table;
 pub use thread_pool::ThreadPool;
 pub use worker::{Shared, Worker};
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 pub use {
     depth::PLY,
     table::{Bound, Entry},

@@ -227,7 +227,7 @@ impl Table {
     }
 
     /// Stores an entry that comes from outside a search.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "study")]
     pub fn import(&mut self, hash: u64, entry: Entry) {
         self.used = true;
         self.store(hash, 0, entry);

@@ -125,7 +125,7 @@ mod scarcity {
     /// Runs a shell command under `ulimit`. In it, `$0` is `kagetsu` and `$1` is the brain.
     fn limited(folder: &Path, limit: &str, script: &str) -> Output {
         let script = format!("trap '' XFSZ; ulimit {limit}; {script}");
-        let programs = [env!("CARGO_BIN_EXE_kagetsu"), BRAIN];
+        let programs = [crate::KAGETSU, BRAIN];
         Command::new("sh")
             .current_dir(folder)
             .args(["-c", &script])

@@ -23,11 +23,19 @@ use std::path::Path;
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
-const BRAIN: &str = env!("CARGO_BIN_EXE_pbrain-kagetsu");
+/// scripts/test-package.sh names the programs of a release instead.
+const KAGETSU: &str = match option_env!("KAGETSU_TESTED") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_kagetsu"),
+};
+const BRAIN: &str = match option_env!("KAGETSU_TESTED_BRAIN") {
+    Some(path) => path,
+    None => env!("CARGO_BIN_EXE_pbrain-kagetsu"),
+};
 
 /// `kagetsu` in `folder`, with arguments as a shell would split them.
 fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kagetsu"));
+    let mut command = Command::new(KAGETSU);
     command.current_dir(folder).args(shlex::split(arguments).unwrap());
     command
 }

@@ -40,7 +40,13 @@ fn a_proof_still_holds() {
 #[test]
 fn a_book_keeps_its_analysis_and_its_games() {
     let folder = released();
+    let old = fs::read(folder.path().join("renju.book")).unwrap();
     let root = run_json(folder.path(), "book show renju.book");
+    // Writing to it migrates it, and keeps the old file.
+    run(folder.path(), "book extend renju.book --searches 0");
+    assert!(fs::read(folder.path().join("renju.book")).unwrap() != old);
+    assert!(fs::read(folder.path().join("renju.book.format1")).unwrap() == old);
+    assert_eq!(run_json(folder.path(), "book show renju.book"), root);
     assert_eq!([&root["positions"], &root["analysed"]], [19, 3], "{root}");
     let columns = |list: &str, names: &[&str]| -> serde_json::Value {
         let row = |row: &serde_json::Value| names.iter().map(|&name| row[name].clone()).collect();

@@ -28,7 +28,14 @@ fn matches_are_played_resumed_and_loaded() {
         );
         assert!(!game["result"].to_string().contains("was due"), "{game}");
         run(folder, &format!("analyze {rule}/game-000002.sgf --move 5 --nodes 400"));
-        for other in ["review", "solve", "convert --to moves", "book build own.book"] {
+        run(folder, &format!("convert {rule}/game-000002.sgf -o copy.sgf"));
+        assert_eq!(run_json(folder, "show copy.sgf"), game);
+        let steps = run(folder, "convert copy.sgf --to moves");
+        let retyped =
+            run_json(folder, &format!("show --rule {rule} --size {} {steps}", game["size"]));
+        assert_eq!([&retyped["moves"], &retyped["red"]], [&game["moves"], &game["red"]]);
+        assert_refused(folder, "convert copy.sgf -o copy.psq", "only SGF and a move list");
+        for other in ["review", "solve", "book build own.book"] {
             assert_refused(folder, &format!("{other} {rule}/game-000002.sgf"), "does not support");
         }
     }

@@ -138,12 +138,12 @@ impl Entrant {
             Evaluation::Network(network) => Some(network.weights().checksum()),
             _ => None,
         };
-        network.into_iter().chain(self.book().map(Book::checksum)).reduce(u32::wrapping_add)
+        network.into_iter().chain(style.book.as_ref().map(|book| book.0)).reduce(u32::wrapping_add)
     }
 
     pub fn book(&self) -> Option<&Book> {
         let EntrantKind::Internal(style) = &self.kind else { return None };
-        style.book.as_deref()
+        style.book.as_ref().map(|book| &*book.1)
     }
 
     pub(super) fn player(&self) -> Box<dyn Competitor> {
@@ -172,7 +172,8 @@ impl Setting<'_> {
             }
             "book" => {
                 let failure = |error| EntrantError::Book(self.value.to_owned(), error);
-                *book = Some(Book::load(Path::new(self.value)).map_err(failure)?.into());
+                let opened = Book::open_read_only(Path::new(self.value)).map_err(failure)?;
+                *book = Some((opened.checksum().map_err(failure)?, opened.into()));
             }
             "opening" => yardstick.opens_at_random = self.is_second("search", "random")?,
             "reds" => yardstick.is_greedy = self.is_second("search", "greedy")?,

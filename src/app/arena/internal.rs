@@ -18,7 +18,8 @@ const DEFAULT_HASH_MEBIBYTES: u32 = 16;
 #[derive(Clone, Debug, Default)]
 pub struct Style {
     pub options: Options,
-    pub book: Option<Arc<Book>>,
+    /// With its checksum. A match only reads it.
+    pub book: Option<(u32, Arc<Book>)>,
     pub yardstick: Yardstick,
 }
 
@@ -33,7 +34,7 @@ impl Internal {
         let hash_bytes = (control.hash_mebibytes.unwrap_or(DEFAULT_HASH_MEBIBYTES) as usize)
             .saturating_mul(1 << 20);
         let options = Options { threads, hash_bytes, ..style.options.clone() };
-        let player = Player::new(options, style.book.clone(), 0);
+        let player = Player::new(options, style.book.clone().map(|book| book.1), 0);
         Self { player: Player { yardstick: style.yardstick, ..player }, control }
     }
 }

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 
 use super::competitor::Fault;
 use crate::app::protocol::{LineTooLong, read_line};
-use crate::formats::record::notation::one_line;
+use crate::games::notation::one_line;
 
 /// Output with no line of text in this many bytes is a flood.
 const LONGEST_WAIT_FOR_A_LINE: u64 = 1 << 20;

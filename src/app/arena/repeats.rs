@@ -61,7 +61,7 @@ impl Repeats {
 mod tests {
     use super::*;
     use crate::app::arena::play::TimedMove;
-    use crate::formats::record::notation::move_list;
+    use crate::games::notation::move_list;
 
     fn game(black: usize, moves: &str) -> Played {
         let moves = move_list(moves).unwrap().into_iter().map(|point| TimedMove { point, ms: 0 });

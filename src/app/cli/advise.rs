@@ -39,11 +39,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         procedure_game.enter(action).with_context(|| format!("step {number}"))?;
     }
     let (game, limits) = (procedure_game.game(), arguments.search.limits(USUAL_TIME));
-    let mut player =
-        arguments.player.player(arguments.search.options()?, Some((game.rule(), game.size())))?;
+    let book = arguments.player.book.open_for(game.rule(), game.size())?;
+    let mut player = arguments.player.player(arguments.search.options()?, book.clone());
     let choices = player.choices(&procedure_game, &Limits { lines: 3, ..limits })?;
-    let fifths = fifth_moves(&procedure_game, &choices);
-    let reason = reason(&procedure_game, &choices[0]);
+    report(arguments, &procedure_game, &choices)?;
+    arguments.player.book.check(&book)
+}
+
+fn report(arguments: &Arguments, procedure_game: &ProcedureGame, choices: &[Choice]) -> Result<()> {
+    let (game, fifths) = (procedure_game.game(), fifth_moves(procedure_game, choices));
+    let reason = reason(procedure_game, &choices[0]);
     if arguments.json {
         let choice = |choice: &Choice| {
             joined(
@@ -72,7 +77,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "\nAdvice: {}\n{reason}\n\nYour win rate with each choice:",
         Action::names(&choices[0].actions)
     ));
-    for Choice { actions, worth, is_from_book, .. } in &choices {
+    for Choice { actions, worth, is_from_book, .. } in choices {
         lines.push(format!(
             "{:>11}  {}{}",
             verdict(*worth),

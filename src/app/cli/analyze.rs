@@ -3,18 +3,21 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::arguments::{SearchArguments, print};
+use super::book_argument::BookArgument;
 use super::coloured;
 use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, position_json, score_json, verdict};
+use crate::book;
 use crate::engine::Engine;
-use crate::formats::record::notation::names;
+use crate::games::notation::names;
+use crate::position::game::Game;
 use crate::position::symmetry::duplicates;
-use crate::search::{Analysis, Exclusions, Limits};
+use crate::search::{Analysis, Exclusions, Limits, Progress};
 use crate::study::player::Player;
 
 const USUAL_TIME: Duration = Duration::from_secs(5);
@@ -34,6 +37,8 @@ pub struct Arguments {
     distinct: bool,
     #[command(flatten)]
     search: SearchArguments,
+    #[command(flatten)]
+    book: BookArgument,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -43,8 +48,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let options = arguments.search.options()?;
     let limits = Limits { lines: arguments.lines.into(), ..arguments.search.limits(USUAL_TIME) };
     let game = match arguments.position.given()? {
-        Given::Plain(record) => arguments.position.in_progress_of(&record)?,
+        Given::Plain(place) => arguments.position.in_progress_of(&place.into_line())?,
         Given::Coloured(game) => {
+            ensure!(arguments.book.path().is_none(), "a book holds no three-colour games");
             return coloured::analyze(
                 &game,
                 Player::new(options, None, 0),
@@ -53,7 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             );
         }
     };
-    let mut engine = Engine::new(options);
+    let (mut engine, book) =
+        (Engine::new(options), arguments.book.open_for(game.rule(), game.size())?);
     let exclusions =
         Exclusions::first_moves(if arguments.distinct { duplicates(&game) } else { Vec::new() });
     let limits = Limits { exclusions, is_analysis: true, ..limits };
@@ -61,7 +68,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         print(format_args!("{}\n\n{}\n", board(&game), caption(&game)))?;
     }
     let live = ProgressBar::no_length().with_style(ProgressStyle::with_template("{msg}")?);
-    let analysis = engine.search_with_progress(&game, &limits, |analysis| {
+    let analysis = book::search(book.as_deref(), &mut engine, &game, &limits, &mut |event| {
+        let Progress::Iteration(analysis) = event else { return };
         match io::stderr().is_terminal() {
             true => live.set_message(table(analysis)),
             false if analysis.time >= LOG_AFTER && !arguments.json => {
@@ -71,15 +79,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
     })?;
     live.finish_and_clear();
-    if !arguments.json {
-        return print(table(&analysis));
-    }
-    let Analysis { lines, depth, nodes, time } = analysis;
+    print(if arguments.json { json(&game, &analysis).to_string() } else { table(&analysis) })?;
+    arguments.book.check(&book)
+}
+
+fn json(game: &Game, Analysis { lines, depth, nodes, time }: &Analysis) -> Value {
     let lines = lines.iter().map(|line| {
         joined(json!({ "move": line.moves[0], "line": line.moves }), score_json(line.score))
     });
     let found = json!({ "lines": lines.collect::<Vec<_>>(), "depth": depth, "nodes": nodes, "ms": time.as_millis() });
-    print(joined(position_json(&game), found))
+    joined(position_json(game), found)
 }
 
 fn table(Analysis { lines, depth, nodes, time }: &Analysis) -> String {

@@ -1,6 +1,6 @@
 //! The `--engine` arguments of a match.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::app::arena::{Conditions, Entrant};
@@ -23,7 +23,8 @@ impl EngineArguments {
         let entrant = |words: &[String]| {
             let entrant = Entrant::parse(&words[0], &words[1..], control)?;
             let (rule, size) = (conditions.rule.base(), conditions.size);
-            entrant.book().map_or(Ok(()), |book| book.check_is_for(rule, size))?;
+            let is_useful = entrant.book().is_none_or(|book| book.has_positions(rule, size));
+            ensure!(is_useful, "the book has nothing for {rule} on {size}");
             Ok::<_, anyhow::Error>(entrant)
         };
         let entrants = (self.0.iter())

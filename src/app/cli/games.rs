@@ -8,9 +8,9 @@ use ratatui::text::Span;
 use serde::Serialize;
 
 use super::source::SourceArguments;
-use crate::formats::record::notation::one_line;
 use crate::formats::record::{Builder, Filter, Phrase, Record, typed_moves};
 use crate::games::Side;
+use crate::games::notation::one_line;
 use crate::games::opening::named::{self, Named};
 use crate::games::tricolour::ColouredRule;
 use crate::position::board::{Point, Size};

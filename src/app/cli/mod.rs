@@ -5,6 +5,8 @@ mod analyze;
 mod arguments;
 mod bench;
 mod book;
+mod book_argument;
+mod branches;
 mod coloured;
 mod conditions;
 mod convert;
@@ -38,8 +40,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use arguments::{EvaluationArguments, write_out};
 use player::PlayerArguments;
 
+use crate::app::protocol;
 use crate::engine::Options;
-use crate::formats::record::notation::one_line;
+use crate::games::notation::one_line;
 
 /// A Gomoku and Renju engine. To play it in Piskvork or Yixin-Board, load pbrain-kagetsu.
 #[derive(Parser)]
@@ -68,7 +71,7 @@ enum Command {
     Convert(convert::Arguments),
     /// Say what to do at a step of an opening procedure, and why
     Advise(advise::Arguments),
-    /// Make and read opening books
+    /// Keep a book: a database of positions, with analysis, games and notes
     Book(book::Arguments),
     /// Prove a win by fours (VCF) or by threats (VCT)
     Solve(solve::Arguments),
@@ -179,9 +182,18 @@ pub fn brain_main() -> ExitCode {
         io::stdout().write_all(line.as_bytes()).ok();
     }));
     exit_code(logging.start().and_then(|()| {
-        // The host has yet to say how much memory there is.
-        let player = player.player(Options { hash_bytes: 0, ..evaluation.options()? }, None)?;
-        crate::app::protocol::serve(BufReader::new(io::stdin()), io::stdout(), player)?;
+        // The host has yet to say how much memory there is, and to show whether it lets us write.
+        let options = Options { hash_bytes: 0, ..evaluation.options()? };
+        let path = player.book.path().map(Path::to_owned);
+        let is_book = |path: &PathBuf| path.exists() && !protocol::names_yixin_database(path);
+        let book =
+            if path.as_ref().is_some_and(is_book) { player.book.open_read_only()? } else { None };
+        protocol::serve(
+            BufReader::new(io::stdin()),
+            io::stdout(),
+            player.player(options, book),
+            path,
+        )?;
         Ok(ExitCode::SUCCESS)
     }))
 }

@@ -12,7 +12,7 @@ use super::arguments::{
 use super::wording::percent;
 use crate::engine::{Engine, Options};
 use crate::formats::openings;
-use crate::formats::record::notation::names;
+use crate::games::notation::names;
 use crate::games::opening::{Recipe, named, set};
 use crate::position::board::{Colour, Point, Size};
 use crate::position::game::Game;

@@ -9,7 +9,7 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Parser};
 
 use super::position::spell_passes;
-use crate::formats::record::notation::one_line;
+use crate::games::notation::one_line;
 use crate::support::files::{self, Temporary};
 
 /// Endings that promise a format to other programs.

@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::branches::Place;
 use super::source::SourceArguments;
-use crate::formats::record::notation::{move_list, one_line};
 use crate::formats::record::{Builder, Record, typed_moves};
+use crate::games::notation::{move_list, one_line};
 use crate::games::opening::named::Named;
 use crate::games::procedure::Action;
 use crate::games::tricolour::{ColouredGame, ColouredRule};
@@ -18,13 +19,14 @@ use crate::support::files;
 
 /// What a command gets that also takes the three-colour games.
 pub enum Given {
-    Plain(Record),
+    Plain(Place),
     Coloured(Box<ColouredGame>),
 }
 
 #[derive(clap::Args)]
 pub struct PositionArguments {
-    /// The moves from the empty board, such as h8 i9; an opening, such as Kagetsu; a link; or a game file
+    /// The moves from the empty board, such as h8 i9; an opening, such as Kagetsu; a link;
+    /// or a game file, which moves may follow to choose a branch
     #[arg(value_name = "MOVES|FILE")]
     pub moves: Vec<OsString>,
     /// Stop after this many moves
@@ -57,15 +59,28 @@ impl PositionArguments {
     }
 
     pub fn file(&self) -> Option<&Path> {
-        file_among(&self.moves)
+        file_among(self.moves.get(..1)?)
+    }
+
+    /// The file, if all its games are meant.
+    fn whole_file(&self) -> Option<&Path> {
+        file_among(&self.moves).filter(|_| self.move_count.is_none() && !self.is_set_up())
     }
 
     /// As [`Self::record`], but all the file's games unless one is named.
     pub fn records(&self) -> Result<Vec<Record>> {
-        match self.file() {
-            Some(path) if self.move_count.is_none() && !self.is_set_up() => self.source.all(path),
-            _ => Ok(vec![self.record()?]),
-        }
+        self.whole_file().map_or_else(|| Ok(vec![self.record()?]), |path| self.source.all(path))
+    }
+
+    /// As [`Self::records`], but they may be three-colour games.
+    pub fn records_of_any_rule(&self) -> Result<Vec<Record>> {
+        Ok(match self.whole_file() {
+            Some(path) => self.source.all_of_any_rule(path)?,
+            None => vec![match self.given()? {
+                Given::Plain(place) => place.into_line(),
+                Given::Coloured(game) => game.record(|_| String::new()).finish(),
+            }],
+        })
     }
 
     /// The file's game, or the set-up followed by the moves, as far as `--move` says. It has a rule.
@@ -80,8 +95,9 @@ impl PositionArguments {
                 (Some(path), _) => {
                     let record = self.source.one_of_any_rule(path)?;
                     let Some(rule) = ColouredRule::stated_in(&record) else {
-                        return self.cut(record).map(Given::Plain);
+                        return self.place(record).map(Given::Plain);
                     };
+                    ensure!(self.moves.len() == 1, "a game of {rule} has no branches");
                     ColouredGame::from_record(rule, &record)
                         .with_context(|| path.display().to_string())?
                 }
@@ -93,7 +109,7 @@ impl PositionArguments {
                     let mut game = ColouredGame::new(rule, self.source.game.any_under(None).1)?;
                     game.apply_all(&Action::list(&self.text())?).map(|()| game)?
                 }
-                (None, None) => return self.record().map(Given::Plain),
+                (None, None) => return self.place(self.whole_record()?).map(Given::Plain),
             };
         let (count, length) = (self.move_count.unwrap_or(usize::MAX), game.moves().count());
         ensure!(
@@ -109,13 +125,14 @@ impl PositionArguments {
         Ok(Given::Coloured(earlier.into()))
     }
 
-    pub fn cut(&self, mut record: Record) -> Result<Record> {
-        if let Some(count) = self.move_count {
-            let length = record.main_line().len();
-            ensure!(count <= length, "there is no move {count}; the game has {length}");
-            record = record.line_to(count);
-        }
-        Ok(record)
+    pub fn cut(&self, record: Record) -> Result<Record> {
+        self.place(record).map(Place::into_line)
+    }
+
+    fn place(&self, record: Record) -> Result<Place> {
+        let words = if self.file().is_some() { &self.moves[1..] } else { &[] };
+        let moves = moves_of(&words.join(" ".as_ref()).to_string_lossy(), record.size)?;
+        Place::new(record, &moves, self.move_count)
     }
 
     fn whole_record(&self) -> Result<Record> {
@@ -139,14 +156,7 @@ impl PositionArguments {
             (None, Some(lead @ (0 | 1))) => Colour::after(lead),
             (None, _) => bail!("the stone counts do not tell who is to move: give --side"),
         };
-        let moves = typed_moves(&Named::spell_out(&self.text(), size));
-        let moves = moves.map_err(|word| {
-            anyhow::anyhow!(
-                "{:?} is neither a move such as h8, nor an opening, nor a file",
-                one_line(&word)
-            )
-        })?;
-        moves.into_iter().try_for_each(|point| builder.play(point))?;
+        moves_of(&self.text(), size)?.into_iter().try_for_each(|point| builder.play(point))?;
         Ok(builder.finish())
     }
 
@@ -188,6 +198,12 @@ impl PositionArguments {
             result => Ok(result.map(|()| game)?),
         }
     }
+}
+
+fn moves_of(text: &str, size: Size) -> Result<Vec<Option<Point>>> {
+    typed_moves(&Named::spell_out(text, size)).map_err(|word| {
+        anyhow!("{:?} is neither a move such as h8, nor an opening, nor a file", one_line(&word))
+    })
 }
 
 /// The file that the words name, if they are no moves. A link is read as a file is.

@@ -6,16 +6,20 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::arguments::{print, write_out};
+use super::branches::Branch;
 use super::coloured;
 use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, move_number, position_json};
 use crate::formats::diagram::{Drawing, PAINTS};
-use crate::formats::record::notation::{names, one_line};
 use crate::formats::record::{Note, Record};
+use crate::games::notation::{names, one_line};
 use crate::games::terms;
 use crate::position::board::{Colour, Point};
 use crate::position::game::Game;
 use crate::position::threats::{Tables, Threat};
+
+/// Quiet moves are listed only while a colour has fewer kinds of move than this.
+const MOST_KINDS: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,9 +43,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let Arguments { position, svg, json } = arguments;
     ensure!(!json || svg != Some(None), "--json and --svg cannot both use standard output");
     let (diagram, object, text) = match position.given()? {
-        Given::Plain(record) => {
+        Given::Plain(place) => {
+            let (record, branches) = (place.line(), Branch::all_at(&place));
             let game = position.replay(&record)?;
-            (drawing(&game, &record), as_json(&game, &record), as_text(&game, &record))
+            let (object, text) =
+                (as_json(&game, &record, &branches), as_text(&game, &record, &branches));
+            (drawing(&game, &record), object, text)
         }
         Given::Coloured(game) => {
             (coloured::drawing(&game), coloured::as_json(&game), coloured::as_text(&game))
@@ -70,24 +77,30 @@ fn fouls(game: &Game) -> Vec<(Point, String)> {
     fouls.filter(|_| game.outcome().is_none()).collect()
 }
 
-/// What `colour` could make with one stone, the greatest first, and where.
-fn threats(game: &Game, colour: Colour) -> Vec<(&'static str, Vec<Point>)> {
+type Kinds = Vec<(&'static str, Vec<Point>)>;
+
+/// What `colour` could make with one stone, the greatest first, and where: its threats, and its
+/// quiet moves.
+fn prospects(game: &Game, colour: Colour) -> [Kinds; 2] {
     let turn = with_turn(game, colour);
     let threat = |point| Tables::of(game.rule()).threat_at(game.board(), point, colour);
-    let mut points: Vec<Point> = turn
-        .legal_moves()
-        .filter(|&point| game.outcome().is_none() && threat(point) >= Threat::OpenThree)
-        .collect();
-    points.sort_by_key(|&point| std::cmp::Reverse(threat(point)));
-    let mut kinds: Vec<(&str, Vec<Point>)> = Vec::new();
-    for point in points {
-        let name = terms::threat(&turn, point).expect("it is a three or more");
-        match kinds.iter_mut().find(|kind| kind.0 == name) {
-            Some(kind) => kind.1.push(point),
-            None => kinds.push((name, vec![point])),
+    let (mut threats, quiet): (Vec<Point>, Vec<Point>) = (turn.legal_moves())
+        .filter(|_| game.outcome().is_none())
+        .partition(|&point| threat(point) >= Threat::OpenThree);
+    threats.sort_by_key(|&point| std::cmp::Reverse(threat(point)));
+    let grouped = |points: Vec<Point>, name: fn(&Game, Point) -> Option<&'static str>| {
+        let mut kinds = Kinds::new();
+        for (name, point) in points.into_iter().filter_map(|it| Some((name(&turn, it)?, it))) {
+            match kinds.iter_mut().find(|kind| kind.0 == name) {
+                Some(kind) => kind.1.push(point),
+                None => kinds.push((name, vec![point])),
+            }
         }
-    }
-    kinds
+        kinds
+    };
+    let mut quiet = grouped(quiet, terms::quiet);
+    quiet.sort_by_key(|kind| terms::QUIET.iter().position(|&name| name == kind.0));
+    [grouped(threats, terms::threat), quiet]
 }
 
 pub fn players(info: &Note) -> Option<String> {
@@ -107,7 +120,7 @@ fn comment<'a>(game: &Game, record: &'a Record) -> &'a str {
     &record.nodes[game.moves().len()].note().comment
 }
 
-fn as_text(game: &Game, record: &Record) -> String {
+fn as_text(game: &Game, record: &Record, branches: &[Branch]) -> String {
     let mut lines = vec![board(game), String::new()];
     lines.extend(players(record.info()));
     lines.push(caption(game));
@@ -117,26 +130,36 @@ fn as_text(game: &Game, record: &Record) -> String {
         lines.push(format!("Forbidden to Black: {}", fouls.join(", ")));
     }
     for colour in [game.side_to_move(), !game.side_to_move()] {
-        lines.extend(
-            threats(game, colour)
-                .iter()
-                .map(|(name, points)| format!("{colour}'s {name}: {}", names(points))),
-        );
+        let [threats, quiet] = prospects(game, colour);
+        let room = MOST_KINDS.saturating_sub(threats.len());
+        lines.extend(threats.iter().chain(quiet.iter().take(room)).map(|(name, points)| {
+            let article = if name.starts_with('o') { "an" } else { "a" };
+            format!("{colour} can make {article} {name} at {}", names(points))
+        }));
     }
     lines.extend(comment(game, record).lines().map(|line| format!("> {}", one_line(line))));
+    if !branches.is_empty() {
+        lines.push("The file goes on with:".to_owned());
+        lines.extend(branches.iter().map(Branch::text));
+    }
     lines.join("\n")
 }
 
-fn as_json(game: &Game, record: &Record) -> serde_json::Value {
+fn as_json(game: &Game, record: &Record, branches: &[Branch]) -> serde_json::Value {
     let fouls: Vec<_> =
         fouls(game).iter().map(|(point, kind)| json!({ "point": point, "kind": kind })).collect();
-    let threats = Colour::BOTH.into_iter().flat_map(|side| {
-        threats(game, side).into_iter().map(move |(name, points)| json!({ "side": side, "kind": terms::english(name), "points": points }))
-    });
+    let (mut threats, mut quiet) = (Vec::new(), Vec::new());
+    for side in Colour::BOTH {
+        for (list, kinds) in [&mut threats, &mut quiet].into_iter().zip(prospects(game, side)) {
+            list.extend(kinds.into_iter().map(|(name, points)| {
+                json!({ "side": side, "kind": terms::english(name), "points": points })
+            }));
+        }
+    }
     let [black, white] = ["PB", "PW"].map(|name| record.info().get(name));
     let more = json!({
-        "fouls": fouls, "threats": threats.collect::<Vec<_>>(), "comment": comment(game, record),
-        "black_player": black, "white_player": white,
+        "fouls": fouls, "threats": threats, "quiet_moves": quiet, "comment": comment(game, record),
+        "black_player": black, "white_player": white, "branches": branches,
     });
     joined(position_json(game), more)
 }

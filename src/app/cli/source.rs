@@ -29,7 +29,7 @@ pub struct SourceArguments {
     pub procedure: Option<Procedure>,
 }
 
-fn encoding(name: &str) -> Result<&'static Encoding> {
+pub fn encoding(name: &str) -> Result<&'static Encoding> {
     let encoding = Encoding::for_label_no_replacement(name.as_bytes());
     encoding
         .filter(|encoding| encoding.is_ascii_compatible())
@@ -125,7 +125,7 @@ fn link(path: &Path) -> Option<&str> {
 fn name_of(path: &Path) -> String {
     match link(path) {
         Some(_) => "the link".to_owned(),
-        None => record::notation::one_line(&path.display().to_string()),
+        None => crate::games::notation::one_line(&path.display().to_string()),
     }
 }
 

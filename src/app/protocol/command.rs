@@ -64,8 +64,7 @@ pub enum HostCommand {
         offers: u8,
         points: Vec<Coordinates>,
     },
-    /// One that the user typed.
-    Database,
+    Database(DatabaseCommand),
     /// Understood, but with no effect and no reply.
     Ignored,
 }
@@ -81,6 +80,105 @@ impl HostCommand {
                 | Self::BestLines(_)
                 | Self::Balance { .. }
         )
+    }
+
+    /// Whether it may take as long as a search.
+    pub fn searches(&self) -> bool {
+        self.asks_for_move()
+            || matches!(
+                self,
+                Self::SwapBoard(..)
+                    | Self::Steps(..)
+                    | Self::ColouredSteps(..)
+                    | Self::Swap2Step(_)
+                    | Self::SoosorvStep { .. }
+            )
+    }
+
+    /// Whether a later database command means the same if it is carried out before this one.
+    pub fn can_wait(&self) -> bool {
+        match self {
+            Self::Info(key, _) => key != "rule",
+            Self::Block(_) | Self::ShowFouls | Self::Ignored => true,
+            Self::ClearHash | Self::DumpHash(_) | Self::LoadHash(_) | Self::ShowHashUsage => true,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DatabaseCommand {
+    Use(bool),
+    ReadOnly(bool),
+    Open(PathBuf),
+    Save,
+    /// This and the next two end with the moves that lead to its position.
+    Query(Query, Vec<Coordinates>),
+    Edit(PositionEdit, Vec<Coordinates>),
+    /// With no point, the label is for the last move.
+    Label(Option<Coordinates>, String, Vec<Coordinates>),
+    Transfer(Transfer, PathBuf),
+    /// One that only Yixin itself knows the meaning of.
+    Unsupported,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Query {
+    Children { with_comment: bool },
+    Claim,
+    Comment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PositionEdit {
+    /// The bits of `mask` choose among the other three fields, the lowest first.
+    Claim {
+        mask: u8,
+        mark: u8,
+        value: i16,
+        depth: i16,
+    },
+    Comment(String),
+    /// Whether the last move is the one to play.
+    BestMove(bool),
+    Delete,
+    /// If it is recursive, the children that do not fit are searched for more.
+    DeleteChildren {
+        filter: Filter,
+        is_recursive: bool,
+    },
+}
+
+/// Which records to delete, by their result for the player who has just moved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    All,
+    Won,
+    Lost,
+    WonOrLost,
+    Decided,
+    NotWonOrLost,
+    Undecided,
+    /// Won or lost, at a distance that is not known.
+    WithoutDistance,
+    /// Won or lost within so many plies.
+    Within(i64),
+}
+
+/// What goes between the database and another file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transfer {
+    Merge,
+    Split,
+    FromLibrary,
+    ToLibrary,
+    FromCsv,
+    ToCsv { is_whole: bool },
+}
+
+impl Transfer {
+    pub fn is_import(self) -> bool {
+        matches!(self, Self::Merge | Self::FromLibrary | Self::FromCsv)
     }
 }
 
@@ -115,6 +213,12 @@ pub enum Refusal {
     ColouredSize(#[from] tricolour::ColouredSizeError),
     #[error("ERROR hash dump: {0}")]
     Dump(String),
+    /// A path and a cause.
+    #[error("ERROR {0}")]
+    File(String),
+    /// For what Rapfi passes over in silence, and so is no error to a script.
+    #[error("MESSAGE {0}")]
+    Remark(&'static str),
     #[error("ERROR expected {0}")]
     Expected(&'static str),
     #[error("ERROR there is no board before START")]

@@ -6,7 +6,7 @@ use super::host::Host;
 use super::host_board::HostBoard;
 use super::settings::HostSettings;
 use crate::eval::Score;
-use crate::formats::record::notation::names;
+use crate::games::notation::names;
 use crate::position::board::{Bitboard, Point};
 use crate::search::{Analysis, Line, Progress};
 
@@ -25,12 +25,15 @@ pub struct SearchDisplay<'a> {
     detail: i64,
     started: Instant,
     marked_lost: Bitboard,
+    /// The scores of the last report.
+    reported: Vec<Score>,
 }
 
 impl<'a> SearchDisplay<'a> {
     pub fn new(board: &'a HostBoard, settings: &HostSettings) -> Self {
         let HostSettings { host, detail, .. } = *settings;
-        Self { board, host, detail, started: Instant::now(), marked_lost: Bitboard::EMPTY }
+        let (started, marked_lost) = (Instant::now(), Bitboard::EMPTY);
+        Self { board, host, detail, started, marked_lost, reported: Vec::new() }
     }
 
     pub fn progress(&mut self, progress: Progress) -> Vec<String> {
@@ -42,9 +45,22 @@ impl<'a> SearchDisplay<'a> {
             }
             Progress::Trying(point) if is_readable() => self.mark("POS", point),
             Progress::Tried { point, is_lost: false } if is_readable() => self.mark("DONE", point),
-            Progress::Iteration(analysis) if is_readable() => self.report(analysis, MOST_LOGGED),
+            // An answer from the book comes at once, with the time that it once took.
+            Progress::Iteration(analysis) if self.detail != 0 && analysis.time >= BLUR => {
+                self.report_news(analysis)
+            }
             _ => Vec::new(),
         }
+    }
+
+    /// Once all is proven, a hundred iterations may pass in a moment, each saying the same.
+    fn report_news(&mut self, analysis: &Analysis) -> Vec<String> {
+        let scores: Vec<Score> = analysis.lines.iter().map(|line| line.score).collect();
+        if scores == self.reported && scores.iter().all(|score| score.is_proven()) {
+            return Vec::new();
+        }
+        self.reported = scores;
+        self.report(analysis, MOST_LOGGED)
     }
 
     /// The marks on the board, and a message for each of the first `logged` lines.

@@ -29,6 +29,12 @@ impl Host {
         self.is_yixin_board() || self == Self::YixinScript
     }
 
+    /// The original takes the database's `TEXT`, `LOAD` and `SAVE` lines for points, and then
+    /// writes outside its board.
+    pub fn reads_database_text(self) -> bool {
+        self != Self::YixinOriginal
+    }
+
     pub fn is_yixin_board(self) -> bool {
         matches!(self, Self::YixinOriginal | Self::YixinFork)
     }

@@ -12,13 +12,15 @@ use crate::position::threats::hash_of;
 pub struct HostBoard {
     board: Board,
     side: Colour,
+    /// The stones and passes in the order that they came in, which need not be that of a game.
+    moves: Vec<Option<Point>>,
     /// Yixin-Board writes the row first.
     row_first: bool,
 }
 
 impl HostBoard {
     pub fn new(size: Size, row_first: bool) -> Self {
-        Self { board: Board::new(size), side: Colour::Black, row_first }
+        Self { board: Board::new(size), side: Colour::Black, moves: Vec::new(), row_first }
     }
 
     pub fn size(&self) -> Size {
@@ -29,8 +31,17 @@ impl HostBoard {
         Self::new(self.size(), self.row_first)
     }
 
+    /// It has the moves too, if they make this position under the rule. A book then links the
+    /// position to the earlier ones.
     pub fn game(&self, rule: Rule) -> Game {
-        Game::from_board(rule, self.board.clone(), self.side)
+        let set_up = Game::from_board(rule, self.board.clone(), self.side);
+        let mut played = Game::new(rule, self.size());
+        let is_game = self.moves.iter().all(|point| match *point {
+            Some(point) => played.play(point).is_ok(),
+            None => played.pass().is_ok(),
+        });
+        let position = |game: &Game| (hash_of(game.board(), game.side_to_move()), game.outcome());
+        if is_game && position(&played) == position(&set_up) { played } else { set_up }
     }
 
     pub fn hash(&self) -> u64 {
@@ -38,7 +49,8 @@ impl HostBoard {
     }
 
     pub fn showing(&self, game: &Game) -> Self {
-        Self { board: game.board().clone(), side: game.side_to_move(), ..*self }
+        let moves = game.moves().to_vec();
+        Self { board: game.board().clone(), side: game.side_to_move(), moves, ..*self }
     }
 
     /// A board with just these moves, Black's first.
@@ -61,18 +73,23 @@ impl HostBoard {
             };
             laid.board.set(laid.vacant(coordinates)?, cell);
         }
+        laid.moves = stones.iter().map(|stone| self.point(stone.0).ok()).collect();
         Ok(laid)
     }
 
     pub fn play(&mut self, point: Point) {
         self.board.set(point, self.side.into());
+        self.moves.push(Some(point));
         self.side = !self.side;
     }
 
     /// Plays a stone or a pass.
     pub fn play_at(&mut self, coordinates: Coordinates) -> Result<(), Refusal> {
         match coordinates {
-            PASS => self.side = !self.side,
+            PASS => {
+                self.moves.push(None);
+                self.side = !self.side;
+            }
             _ => self.play(self.vacant(coordinates)?),
         }
         Ok(())
@@ -80,7 +97,9 @@ impl HostBoard {
 
     pub fn take_back(&mut self, coordinates: Coordinates) -> Result<(), Refusal> {
         if coordinates == PASS {
-            return self.play_at(PASS);
+            self.moves.pop_if(|last| last.is_none());
+            self.side = !self.side;
+            return Ok(());
         }
         let point = self.point(coordinates)?;
         self.side = match self.board.cell(point) {
@@ -88,6 +107,7 @@ impl HostBoard {
             cell => cell.colour().unwrap_or(!self.side),
         };
         self.board.set(point, Cell::Empty);
+        self.moves.retain(|played| *played != Some(point));
         Ok(())
     }
 

@@ -1,35 +1,25 @@
 //! The thread that reads commands, also while a search runs.
 
 use std::io::{self, BufRead};
-use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::command::{HostCommand, Refusal};
+use super::command::HostCommand;
+use super::inbox::{Inbox, Request};
 use super::parse::read_command;
 use crate::support::stop::Stop;
 
-/// The commands that may wait for a search to end before it is stopped for them.
-const BACKLOG: usize = 1024;
 /// How long a piped script's searches may go on once the input has closed. The host may be dead.
 const GRACE: Duration = Duration::from_secs(600);
 
-pub struct Request {
-    pub command: Result<HostCommand, Refusal>,
-    pub received: Instant,
-    /// Raised by a later command that stops searches. It belongs to this request from the start,
-    /// so a stop can neither be lost nor hit a later search.
-    pub stop: Stop,
-    /// Raised by any later command.
-    pub superseded: Stop,
+pub fn spawn_reader(input: impl BufRead + Send + 'static) -> io::Result<Arc<Inbox>> {
+    let inbox = Arc::new(Inbox::default());
+    let shared = Arc::clone(&inbox);
+    std::thread::Builder::new().spawn(move || forward(input, &shared))?;
+    Ok(inbox)
 }
 
-pub fn spawn_reader(input: impl BufRead + Send + 'static) -> io::Result<Receiver<Request>> {
-    let (sender, receiver) = sync_channel(BACKLOG);
-    std::thread::Builder::new().spawn(move || forward(input, sender))?;
-    Ok(receiver)
-}
-
-fn forward(mut input: impl BufRead, sender: SyncSender<Request>) {
+fn forward(mut input: impl BufRead, inbox: &Inbox) {
     let (mut stop, mut superseded) = (Stop::default(), Stop::default());
     let mut is_yixin = false;
     while let Some(command) = read_command(&mut input) {
@@ -43,22 +33,19 @@ fn forward(mut input: impl BufRead, sender: SyncSender<Request>) {
             Ok(HostCommand::Start(_) | HostCommand::StartWithSides(_)) => is_yixin,
             _ => false,
         };
-        if stops {
+        // While this thread waits for room it could not read a stop, so the search ends now.
+        if stops || inbox.is_full() {
             std::mem::take(&mut stop).raise();
         }
-        let request = Request {
+        inbox.push(Request {
             command,
             received: Instant::now(),
             stop: stop.clone(),
             superseded: superseded.clone(),
-        };
-        if let Err(TrySendError::Full(request)) = sender.try_send(request) {
-            std::mem::take(&mut stop).raise();
-            sender.send(Request { stop: stop.clone(), ..request }).ok();
-        }
+        });
     }
     superseded.raise();
-    drop(sender);
+    inbox.close();
     std::thread::sleep(GRACE);
     stop.raise();
 }

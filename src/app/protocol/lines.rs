@@ -2,15 +2,22 @@
 
 use std::io::{BufRead, ErrorKind};
 
-const MAX_LINE: usize = 64 << 10;
+pub const MAX_LINE: usize = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the line is longer than 64 KiB")]
 pub struct LineTooLong;
 
-/// The next line that is not blank, trimmed, or `None` at the end. CR and LF both end a line, and
-/// bytes that are not UTF-8 are replaced. A line that is too long is skipped without being stored.
+/// The next line that is not blank, trimmed, or `None` at the end.
 pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, LineTooLong>> {
+    std::iter::from_fn(|| read_raw_line(input))
+        .map(|line| Ok(line?.trim().to_owned()))
+        .find(|line| !line.as_ref().is_ok_and(String::is_empty))
+}
+
+/// All up to the next CR or LF, and that too, or `None` at the end. Bytes that are not UTF-8 are
+/// replaced. A line that is too long is skipped without being stored.
+pub fn read_raw_line(input: &mut impl BufRead) -> Option<Result<String, LineTooLong>> {
     let (mut line, mut length) = (Vec::new(), 0_usize);
     loop {
         let buffer = match input.fill_buf() {
@@ -18,24 +25,21 @@ pub fn read_line(input: &mut impl BufRead) -> Option<Result<String, LineTooLong>
             result => result.unwrap_or_default(),
         };
         let end = buffer.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-        let (taken, is_closed) = (end.unwrap_or(buffer.len()), buffer.is_empty());
-        length = length.saturating_add(taken);
+        let taken = end.map_or(buffer.len(), |end| end + 1);
+        length = length.saturating_add(end.unwrap_or(taken));
         if length <= MAX_LINE {
             line.extend_from_slice(&buffer[..taken]);
         }
-        input.consume(taken + usize::from(end.is_some()));
-        if end.is_none() && !is_closed {
-            continue;
-        }
-        if length > MAX_LINE {
-            return Some(Err(LineTooLong));
-        }
-        match String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim() {
-            "" if is_closed => return None,
-            "" => (line, length) = (Vec::new(), 0),
-            text => return Some(Ok(text.to_owned())),
+        input.consume(taken);
+        if end.is_some() || taken == 0 {
+            break;
         }
     }
+    if length > MAX_LINE {
+        return Some(Err(LineTooLong));
+    }
+    let text = String::from_utf8_lossy(&line);
+    (!text.is_empty()).then(|| Ok(text.trim_start_matches('\u{feff}').to_owned()))
 }
 
 #[cfg(test)]

@@ -1,8 +1,6 @@
 //! The hosts' dialogues for opening procedures, each a translation to and from a [`ProcedureGame`], and
 //! our extension, which also carries the three-colour games.
 
-use std::io::Write;
-
 use super::command::{Coordinates, Refusal};
 use super::host::Host;
 use super::host_board::HostBoard;
@@ -29,7 +27,7 @@ impl OpeningRequest {
     }
 }
 
-impl<W: Write> HostSession<W> {
+impl HostSession {
     /// Hosts differ over zones and symmetry, so theirs are not checked.
     fn procedure_game(
         &self,

@@ -1,21 +1,29 @@
 //! Carries out commands.
 
-use std::io::{self, Write};
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread;
 use std::time::Instant;
+
+use parking_lot::Mutex;
 
 use super::blocks::Blocks;
 use super::command::{Coordinates, HostCommand, Owner, PASS, Refusal};
+use super::database::{HostDatabase, HostState};
 use super::display::SearchDisplay;
 use super::dump::{self, DumpError};
 use super::host::Host;
 use super::host_board::HostBoard;
-use super::input::Request;
+use super::inbox::{Inbox, Request};
+use super::output::HostOutput;
 use super::settings::HostSettings;
+use crate::book;
 use crate::engine::Options;
-use crate::formats::record::notation::one_line;
+use crate::games::notation::one_line;
 use crate::position::board::Size;
 use crate::position::rules::Rule;
-use crate::search::{self, Analysis, Exclusions, Limits};
+use crate::search::{self, Analysis, Exclusions, Limits, Progress};
 use crate::study::player::Player;
 use crate::support::stop::Stop;
 
@@ -28,8 +36,9 @@ const ABOUT: &str = concat!(
 /// The lines to send.
 pub type Reply = Result<Vec<String>, Refusal>;
 
-pub struct HostSession<W> {
-    output: W,
+pub struct HostSession {
+    output: HostOutput,
+    database: Arc<Mutex<HostDatabase>>,
     pub(super) settings: HostSettings,
     pub(super) player: Player,
     board: Option<HostBoard>,
@@ -38,6 +47,7 @@ pub struct HostSession<W> {
     assumed: Exclusions,
     /// When the clock of the current request began to run.
     pub(super) started: Instant,
+    last_reply: Instant,
     stop: Stop,
     /// Whether the last stone on the board is the engine's answer.
     has_moved: bool,
@@ -45,34 +55,46 @@ pub struct HostSession<W> {
     is_told_to_rest: bool,
 }
 
-impl<W: Write> HostSession<W> {
-    pub fn new(output: W, player: Player) -> Self {
+impl HostSession {
+    /// `book_path` is where the player's book is, or is to be made.
+    pub fn new(output: HostOutput, player: Player, book_path: Option<PathBuf>) -> Self {
+        let database = HostDatabase::new(output.clone(), book_path, player.book.clone());
         Self {
             output,
+            database: Arc::new(Mutex::new(database)),
             settings: HostSettings::default(),
             player,
             board: None,
             blocks: Blocks::default(),
             assumed: Exclusions::default(),
             started: Instant::now(),
+            last_reply: Instant::now(),
             stop: Stop::default(),
             has_moved: false,
             is_told_to_rest: false,
         }
     }
 
-    pub fn run(mut self, requests: impl IntoIterator<Item = Request>) -> io::Result<()> {
-        let mut last_search_ended = Instant::now();
-        for Request { command, received, stop, superseded } in requests {
-            if command == Ok(HostCommand::End) {
-                break;
-            }
+    /// However the conversation ends, the database is saved.
+    pub fn run(mut self, inbox: &Inbox) -> io::Result<()> {
+        let result = self.answer_all(inbox);
+        self.database.lock().close(self.settings.host);
+        result
+    }
+
+    fn answer_all(&mut self, inbox: &Inbox) -> io::Result<()> {
+        while let Some(Request { command, received, stop, superseded }) = inbox.next()
+            && command != Ok(HostCommand::End)
+        {
             // A piped command's time does not run while it waits for earlier ones.
-            (self.started, self.stop) = (received.max(last_search_ended), stop);
-            for line in self.answer(command) {
-                send(&mut self.output, line)?;
-                last_search_ended = Instant::now();
+            (self.started, self.stop) = (received.max(self.last_reply), stop);
+            let searches = command.as_ref().is_ok_and(HostCommand::searches);
+            if searches && self.database.lock().may_write() {
+                self.answer_beside_database(command, inbox)?;
+            } else {
+                self.answer(command)?;
             }
+            self.follow_database();
             let may_ponder = self.settings.pondering && self.has_moved && !self.is_told_to_rest;
             if may_ponder && !superseded.is_raised() {
                 self.ponder(superseded).ok();
@@ -81,15 +103,60 @@ impl<W: Write> HostSession<W> {
         Ok(())
     }
 
-    fn answer(&mut self, command: Result<HostCommand, Refusal>) -> Vec<String> {
+    /// Searches, while another thread answers the database commands that come meanwhile. If the
+    /// system has no thread to give, they wait their turn.
+    fn answer_beside_database(
+        &mut self,
+        command: Result<HostCommand, Refusal>,
+        inbox: &Inbox,
+    ) -> io::Result<()> {
+        let (database, state) = (Arc::clone(&self.database), self.state());
+        let (search, ended) = inbox.begin_search();
+        thread::scope(|scope| {
+            let serve = || {
+                while let Some(command) = inbox.next_during_search(&ended) {
+                    database.lock().answer(command, &state);
+                }
+            };
+            thread::Builder::new().spawn_scoped(scope, serve).ok();
+            let result = self.answer(command);
+            drop(search);
+            result
+        })
+    }
+
+    fn state(&self) -> HostState {
+        HostState { host: self.settings.host, rule: self.settings.rule(), board: self.board() }
+    }
+
+    /// Gives the player the book that is now open.
+    fn follow_database(&mut self) {
+        let mut database = self.database.lock();
+        self.player.book = database.book();
+        if database.settle(self.settings.host) {
+            self.player.engine.clear();
+        }
+    }
+
+    fn allow_writing(&mut self) {
+        self.player.book = None;
+        self.database.lock().allow_writing();
+    }
+
+    fn answer(&mut self, command: Result<HostCommand, Refusal>) -> io::Result<()> {
         // Yixin-Board thinks on until a move line comes, and takes one off the board for the end
         // of the game.
         let awaits_move = self.settings.host.speaks_yixin()
             && command.as_ref().is_ok_and(HostCommand::asks_for_move);
-        command.and_then(|command| self.execute(command)).unwrap_or_else(|refusal| {
+        let reply = command.and_then(|command| self.execute(command)).unwrap_or_else(|refusal| {
             let no_move = awaits_move.then(|| format!("{},{}", PASS.0, PASS.1));
             [refusal.to_string()].into_iter().chain(no_move).collect()
-        })
+        });
+        if !reply.is_empty() {
+            self.output.send(reply)?;
+            self.last_reply = Instant::now();
+        }
+        Ok(())
     }
 
     fn execute(&mut self, command: HostCommand) -> Reply {
@@ -132,7 +199,13 @@ impl<W: Write> HostSession<W> {
             }
             HostCommand::Balance { stones, score } => self.balance(stones, score),
             HostCommand::Block(block) => self.blocks.change(block).map(|()| vec![]),
-            HostCommand::Database => line("MESSAGE Kagetsu does not support the database"),
+            HostCommand::Database(command) => {
+                self.allow_writing();
+                self.database.lock().answer(command, &self.state());
+                self.follow_database();
+                self.last_reply = Instant::now();
+                Ok(vec![])
+            }
             HostCommand::Info(key, value) => {
                 self.settings.set(&key, value);
                 // In self-play, qpiskvork asks for the next move with nothing but this.
@@ -147,6 +220,7 @@ impl<W: Write> HostSession<W> {
             }
             HostCommand::YixinGreeting => {
                 self.settings.host = Host::greeting_after(self.settings.detail);
+                self.allow_writing();
                 Ok(vec![
                     format!("MESSAGE INFO MAX_THREAD_NUM {}", HostSettings::most_threads()),
                     format!(
@@ -205,6 +279,7 @@ impl<W: Write> HostSession<W> {
     }
 
     fn start(&mut self, board: HostBoard) -> Reply {
+        self.database.lock().check_book_exists()?;
         self.set_board(board);
         // Yixin-Board sends `start` before every position.
         if !self.settings.host.speaks_yixin() {
@@ -217,7 +292,9 @@ impl<W: Write> HostSession<W> {
 
     /// Gives the engine the threads, memory and level that the settings now call for.
     pub(super) fn prepare(&mut self, board: &HostBoard) -> Limits {
-        let (engine, (threads, hash_bytes)) = (&mut self.player.engine, self.settings.resources());
+        let book_bytes = self.player.book.as_ref().map_or(0, |book| book.memory());
+        let (threads, hash_bytes) = self.settings.resources(book_bytes);
+        let engine = &mut self.player.engine;
         engine.resize(threads, hash_bytes);
         engine.set_level(self.settings.level());
         let exclusions = self.blocks.exclusions(board);
@@ -238,21 +315,19 @@ impl<W: Write> HostSession<W> {
         let game = board.game(self.settings.rule()?);
         let (is_analysis, lines) = (lines.is_some(), lines.unwrap_or(1));
         let limits = Limits { lines, is_analysis, ..self.prepare(&board) };
-        let (point, mut reply) = match self.player.book_move(&game, &limits) {
-            Some(point) => (point, vec![format!("MESSAGE book move {point}")]),
+        let book_move = (!is_analysis).then(|| self.player.book_move(&game, &limits)).flatten();
+        let (point, mut reply) = match book_move {
+            Some((point, _)) => (point, vec![format!("MESSAGE book move {point}")]),
             None => {
                 let mut display = SearchDisplay::new(&board, &self.settings);
-                let analysis =
-                    self.player.engine.search_watched(&game, &limits, &mut |progress| {
-                        // The reply will meet the same error, and end the session.
-                        if display
-                            .progress(progress)
-                            .into_iter()
-                            .any(|line| send(&mut self.output, line).is_err())
-                        {
-                            limits.stop.raise();
-                        }
-                    })?;
+                let mut show = |progress: Progress| {
+                    // The reply will meet the same error, and end the session.
+                    if self.output.send(display.progress(progress)).is_err() {
+                        limits.stop.raise();
+                    }
+                };
+                let Player { book, engine, .. } = &mut self.player;
+                let analysis = book::search(book.as_deref(), engine, &game, &limits, &mut show)?;
                 (analysis.best_move(), display.report(&analysis, usize::MAX))
             }
         };
@@ -294,11 +369,4 @@ impl<W: Write> HostSession<W> {
             .map(|(first, second)| format!("{first:02}{second:02}"));
         Ok(format!("FORBID {}.", digits.collect::<String>()))
     }
-}
-
-fn send(output: &mut impl Write, line: String) -> io::Result<()> {
-    log::debug!("> {line}");
-    // One write for each line: qpiskvork loses a line that comes in two.
-    output.write_all((line + "\n").as_bytes())?;
-    output.flush()
 }

@@ -120,8 +120,9 @@ impl HostSettings {
     }
 
     /// The threads, and the bytes of hash, that fit the host's wishes and its memory limit.
-    pub fn resources(&self) -> (usize, usize) {
-        let spare = self.memory.map_or(u64::MAX, |memory| memory.saturating_sub(FIXED_MEMORY));
+    pub fn resources(&self, book_bytes: u64) -> (usize, usize) {
+        let taken = FIXED_MEMORY + book_bytes;
+        let spare = self.memory.map_or(u64::MAX, |memory| memory.saturating_sub(taken));
         let threads = match self.threads {
             0 | 1 => 1,
             threads => threads.min(spare / 2 / THREAD_MEMORY).clamp(1, Self::most_threads() as u64),
@@ -150,9 +151,15 @@ mod tests {
     #[test]
     fn absurd_resources_are_clamped() {
         let greedy = [("thread_num", i64::MAX), ("hash_size", i64::MAX)];
-        assert_eq!(settings(&greedy).resources(), (HostSettings::most_threads(), 1 << 32));
-        assert_eq!(settings(&[greedy[0], greedy[1], ("max_memory", 1)]).resources(), (1, 0));
-        assert_eq!(settings(&[greedy[1], ("max_memory", 70 << 20)]).resources(), (1, 45 << 20));
+        assert_eq!(settings(&greedy).resources(0), (HostSettings::most_threads(), 1 << 32));
+        assert_eq!(settings(&[greedy[0], greedy[1], ("max_memory", 1)]).resources(0), (1, 0));
+        assert_eq!(settings(&[greedy[1], ("max_memory", 70 << 20)]).resources(0), (1, 45 << 20));
+    }
+
+    #[test]
+    fn a_book_counts_against_the_memory_limit() {
+        let settings = settings(&[("hash_size", i64::MAX), ("max_memory", 70 << 20)]);
+        assert_eq!(settings.resources(32 << 20), (1, 13 << 20));
     }
 
     #[test]

@@ -65,6 +65,8 @@ pub struct Solution {
     /// For a win: both sides' moves, up to the five or the four that cannot be answered.
     pub line: Vec<Point>,
     pub(crate) proof: Option<Proof>,
+    /// For a win: the most plies that the five can take, against any defence.
+    pub(crate) plies: Option<usize>,
     /// The moves made, by all threads.
     pub nodes: u64,
     /// The time from the position being set to the verdict.
@@ -157,13 +159,13 @@ fn answer<V: Variant, E: Evaluator>(
     let deadline = settings.time.and_then(|time| started.checked_add(time));
     prover.proof_limits =
         ProofLimits::new(deadline, settings.nodes, settings.stop.clone()).racing(decided);
-    let verdict = match wins(&mut prover, problem.mode, settings.shortest) {
-        Ok(true) => Verdict::Win,
-        Ok(false) => Verdict::NoWin,
-        Err(LimitReached) => Verdict::Unknown,
+    let (verdict, plies) = match plies_to_win(&mut prover, problem.mode, settings.shortest) {
+        Ok(Some(plies)) => (Verdict::Win, Some(plies)),
+        Ok(None) => (Verdict::NoWin, None),
+        Err(LimitReached) => (Verdict::Unknown, None),
     };
     let (nodes, time) = (prover.position.moves_made(), started.elapsed());
-    let mut solution = Solution { verdict, line: Vec::new(), proof: None, nodes, time };
+    let mut solution = Solution { verdict, line: Vec::new(), proof: None, plies, nodes, time };
     if verdict != Verdict::Unknown {
         decided.raise();
     }
@@ -175,18 +177,22 @@ fn answer<V: Variant, E: Evaluator>(
     solution
 }
 
-fn wins<V: Variant, E: Evaluator>(
+fn plies_to_win<V: Variant, E: Evaluator>(
     prover: &mut Prover<V, E>,
     mode: Mode,
     shortest: bool,
-) -> Result<bool, LimitReached> {
+) -> Result<Option<usize>, LimitReached> {
     let Prover {
         position, proof_tables: ProofTables { fours, .. }, proof_limits, attacker, ..
     } = prover;
     match mode {
-        Mode::Vct => prover.wins_by_threats(),
+        Mode::Vct => {
+            let wins = prover.wins_by_threats()?;
+            let entry = prover.proven(prover.position.hash(), prover.position.side());
+            Ok(wins.then(|| entry.expect("it was stored last").plies.into()))
+        }
         Mode::Vcf if position.side() != *attacker => fours.answers_lose(position, proof_limits),
-        Mode::Vcf if shortest => Ok(fours.shortest(position, proof_limits)?.is_some()),
-        Mode::Vcf => Ok(fours.find(position, proof_limits)?.is_some()),
+        Mode::Vcf if shortest => Ok(fours.shortest(position, proof_limits)?.map(|win| win.plies)),
+        Mode::Vcf => Ok(fours.find(position, proof_limits)?.map(|win| win.plies)),
     }
 }

@@ -1,9 +1,10 @@
 //! .bdt, a game on each line: `year,tournament=[black,white,result,moves,5A,swap,comment]`.
 
 use super::builder::Builder;
+use super::coordinates::hex_pairs;
 use super::findings::{Place, Reading};
-use super::notation::{excerpt, hex_pairs};
 use super::swaps;
+use crate::games::notation::excerpt;
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;
 

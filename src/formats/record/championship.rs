@@ -3,7 +3,7 @@
 
 use super::builder::Builder;
 use super::findings::{Place, Reading};
-use super::notation::{excerpt, narrow};
+use crate::games::notation::{excerpt, narrow};
 use crate::position::board::{Colour, Point};
 use crate::position::rules::Rule;
 

@@ -3,13 +3,13 @@
 mod bdt;
 mod builder;
 mod championship;
-mod encoding;
+pub mod coordinates;
+pub mod encoding;
 mod filter;
 mod findings;
 mod format;
 mod list;
 mod merging;
-pub mod notation;
 mod note;
 mod numbers;
 mod omissions;
@@ -22,7 +22,7 @@ pub mod sgf;
 mod stated;
 mod swaps;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 #[cfg(test)]
 mod tests;
 mod tree;

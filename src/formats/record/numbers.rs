@@ -1,11 +1,10 @@
 //! The formats that are bare numbers: Yixin-Board's .sav, offset openings, the protocol's points, and .rec.
 
 use super::Builder;
+use super::coordinates::{counted, has_only_commas, integers, look_like_points, offsets};
 use super::findings::{Place, Reading};
-use super::notation::{
-    counted, excerpt, has_only_commas, integers, look_like_points, narrow, offsets, words,
-};
 use super::psq::{self, PsqLine};
+use crate::games::notation::{excerpt, narrow, words};
 use crate::position::board::Size;
 
 /// Whether the line is mostly numbers, and more than one.

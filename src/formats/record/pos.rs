@@ -1,8 +1,9 @@
 //! .pos: a count, and a byte for each move on 15x15.
 
 use super::Builder;
+use super::coordinates::counted;
 use super::findings::{Place, Reading};
-use super::notation::{counted, move_list};
+use crate::games::notation::move_list;
 use crate::position::board::Size;
 use crate::position::rules::Rule;
 

@@ -1,8 +1,9 @@
 //! Piskvork's .psq, and its older .rec, which lacks the header and counts from 0.
 
+use super::coordinates::{counted, integers};
 use super::findings::{Place, Reading};
-use super::notation::{counted, excerpt, integers, one_line};
 use super::{Builder, Record};
+use crate::games::notation::{excerpt, one_line};
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;
 

@@ -2,8 +2,8 @@
 //! hold the procedure and its steps; comments and labels tell the same to other programs' users.
 
 use super::builder::Builder;
-use super::notation::names;
 use super::tree::Record;
+use crate::games::notation::names;
 use crate::games::procedure::{Action, Procedure};
 use crate::games::tricolour::ColouredRule;
 use crate::position::board::Point;

@@ -4,7 +4,7 @@
 //! if nothing is missing and the procedure allows it all.
 
 use super::builder::Builder;
-use super::notation::{move_list, one_line};
+use crate::games::notation::{move_list, one_line};
 use crate::games::procedure::{Action, Procedure, ProcedureGame, Step};
 use crate::position::board::Point;
 use crate::position::game::Game;

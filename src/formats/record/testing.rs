@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::notation::name;
 use super::{Builder, Flag, Format, Hints, Record, read, write};
+use crate::games::notation::name;
 use crate::position::board::{Point, Size};
 
 pub fn records(bytes: impl AsRef<[u8]>) -> Vec<Record> {

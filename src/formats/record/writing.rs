@@ -7,12 +7,12 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::format::Format;
 use super::merging::merge;
-use super::notation::{name, one_line};
 use super::omissions::omissions;
 use super::original::Original;
 use super::renlib::{self, code_page};
 use super::tree::{Record, whole_original};
 use super::{psq, sgf};
+use crate::games::notation::{name, one_line};
 use crate::games::tricolour::ColouredRule;
 use crate::position::board::{Colour, Point, Size};
 

@@ -11,9 +11,9 @@ use quick_xml::{Reader, XmlVersion};
 use super::builder::Builder;
 use super::findings::{Place, Reading};
 use super::list::typed_moves;
-use super::notation::{narrow, words};
 use super::swaps;
 use super::tree::Record;
+use crate::games::notation::{narrow, words};
 use crate::position::board::Size;
 use crate::position::rules::Rule;
 

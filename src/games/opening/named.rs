@@ -149,7 +149,7 @@ impl fmt::Display for Named {
 mod tests {
     use super::*;
     use crate::Rule;
-    use crate::formats::record::notation::move_list;
+    use crate::games::notation::move_list;
 
     #[test]
     fn every_start_in_the_zones_has_a_name_and_no_other_has() {

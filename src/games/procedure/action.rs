@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::formats::record::notation::excerpt;
+use crate::games::notation::excerpt;
 use crate::position::board::Point;
 
 /// The protocol's actions hold its coordinates in place of points.
@@ -70,7 +70,7 @@ impl<P> Action<P> {
 
 impl Action {
     pub fn list(text: &str) -> Result<Vec<Self>, ParseActionError> {
-        use crate::formats::record::notation::{move_list, words};
+        use crate::games::notation::{move_list, words};
         let mut actions = Vec::new();
         for word in words(text) {
             match move_list(word) {

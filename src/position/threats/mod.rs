@@ -19,6 +19,8 @@ mod threat;
 pub use code::{Code, Half};
 pub use defence::{Forced, Replies};
 pub use hash::hash_of;
+#[cfg(feature = "study")]
+pub use hash::{WHITE_TO_MOVE, stone_key};
 pub use position::Position;
 pub use shape::{Shape, Shapes, Steps};
 pub use tables::Tables;

@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 use fastrand::Rng;
 
-use crate::book::Book;
+use crate::book::{Book, Search};
 use crate::eval::Score;
 use crate::games::procedure::{Action, ProcedureGame, Step, Zone};
 use crate::position::board::{Colour, Point, Symmetry};
@@ -19,18 +19,23 @@ const MOST_SINGLE_STONES: usize = 72;
 const REACH: usize = 3;
 
 /// The book's balanced positions of three stones that had at least `nodes`.
-pub fn proposals(book: &Book, nodes: u64) -> Vec<[Point; 3]> {
-    let positions = book.three_stone_positions();
-    let even = positions
-        .filter(|(_, entry)| entry.nodes >= nodes && entry.lines[0].1.abs() - Score::DRAW <= EVEN);
+pub fn proposals(book: &Book, game: &Game, nodes: u64) -> Vec<[Point; 3]> {
+    let is_even = |search: &Search| search.lines[0].score.abs() - Score::DRAW <= EVEN;
+    let positions = book.three_stone_positions(game.rule(), game.size()).into_iter();
+    let even = positions.filter(|(_, search)| search.nodes >= nodes && is_even(search));
     even.map(|(moves, _)| moves).collect()
 }
 
 /// One of them at random, in any orientation, if there are enough.
-pub fn book_proposal(book: &Book, nodes: u64, random: &mut Rng) -> Option<Vec<Action>> {
-    let moves =
-        random.choice(Some(proposals(book, nodes)).filter(|all| all.len() >= LEAST_PROPOSALS)?)?;
-    let symmetry = random.choice(Symmetry::all(book.size).collect::<Vec<_>>())?;
+pub fn book_proposal(
+    book: &Book,
+    game: &Game,
+    nodes: u64,
+    random: &mut Rng,
+) -> Option<Vec<Action>> {
+    let all = Some(proposals(book, game, nodes)).filter(|all| all.len() >= LEAST_PROPOSALS)?;
+    let moves = random.choice(all)?;
+    let symmetry = random.choice(Symmetry::all(game.size()).collect::<Vec<_>>())?;
     Some(moves.map(|point| Action::Place(symmetry.apply(point))).into())
 }
 

@@ -21,8 +21,9 @@ pub use choice::{Choice, FifthMove};
 use reds::RedPlanner;
 use strategist::Strategist;
 
-use crate::book::Book;
+use crate::book::{self, Book};
 use crate::engine::{Engine, Options};
+use crate::eval::Score;
 use crate::games::any_game::{AnyGame, AnyGameError};
 use crate::games::procedure::{Action, ProcedureGame, StepError};
 use crate::games::tricolour::{Breach, ColouredGame, ColouredRule};
@@ -53,19 +54,17 @@ impl Player {
         Self { engine: Engine::new(options), book, random, yardstick }
     }
 
-    /// The move of the user's book, if it has a legal one that `limits` allow.
-    pub fn book_move(&self, game: &Game, limits: &Limits) -> Option<Point> {
-        let point = self.book.as_ref()?.get(game)?.choice()?;
+    /// The move of the user's book and its score, if it has one that `limits` allow.
+    pub fn book_move(&self, game: &Game, limits: &Limits) -> Option<(Point, Score)> {
         let is_plain_request = limits.lines <= 1 && limits.exclusions == Default::default();
-        (is_plain_request && game.outcome().is_none() && game.foul(point).is_none())
-            .then_some(point)
+        self.book.as_ref().filter(|_| is_plain_request)?.choice(game)
     }
 
     /// The best turn, or its beginning.
     pub fn decide(&mut self, any_game: &AnyGame, limits: &Limits) -> Result<Choice, AnyGameError> {
         let mut choices = match any_game {
             AnyGame::Plain(game) if self.yardstick.opens_at_random && game.is_opening() => {
-                vec![Choice::of(game.random_action(&mut self.random), crate::Score::DRAW, false)]
+                vec![Choice::of(game.random_action(&mut self.random), Score::DRAW, false)]
             }
             AnyGame::Plain(procedure_game) => {
                 self.choices(procedure_game, limits).map_err(StepError::from)?
@@ -113,31 +112,25 @@ impl Player {
         let game = procedure_game.game();
         game.check_in_progress()?;
         if procedure_game.is_opening() {
-            let is_for_game = |book: &&Book| book.check_is_for(game.rule(), game.size()).is_ok();
-            let book = self
-                .book
-                .as_deref()
-                .filter(is_for_game)
-                .or_else(|| Book::built_in(game.rule(), game.size()));
             return Ok(Strategist::decide(
                 &mut self.engine,
-                book,
+                self.book.as_deref(),
                 &mut self.random,
                 procedure_game,
                 limits,
                 bias,
             ));
         }
-        if let Some(point) = self.book_move(game, limits) {
-            let entry = self.book.as_ref().and_then(|book| book.get(game)).unwrap_or_default();
-            let worth = entry.lines.first().map_or(crate::Score::DRAW, |line| line.1);
+        if let Some((point, worth)) = self.book_move(game, limits) {
             return Ok(vec![Choice::of(Action::Place(point), worth, true)]);
         }
         self.searched(game, limits)
     }
 
     fn searched(&mut self, game: &Game, limits: &Limits) -> Result<Vec<Choice>, MoveError> {
-        let lines = self.engine.search(game, limits)?.lines.into_iter();
+        let analysis =
+            book::search(self.book.as_deref(), &mut self.engine, game, limits, &mut |_| {})?;
+        let lines = analysis.lines.into_iter();
         Ok(lines.map(|line| Choice::of(Action::Place(line.moves[0]), line.score, false)).collect())
     }
 }

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use super::budget::DecisionBudget;
 use super::candidates::{book_proposal, placings, zones};
 use super::choice::{Choice, FifthMove};
-use crate::book::{Book, Entry};
+use crate::book::{self, Book};
 use crate::engine::Engine;
 use crate::eval::Score;
 use crate::games::procedure::{Action, ProcedureGame, Step, Zone};
@@ -20,7 +20,7 @@ use crate::position::board::{Colour, Point};
 use crate::position::game::Game;
 use crate::position::symmetry::{are_twins, duplicates};
 use crate::position::threats::hash_of;
-use crate::search::Limits;
+use crate::search::{Limits, Line};
 
 /// With fewer nodes than this, the stones of a later step are not tried one by one.
 const NODES_TO_BRANCH: u64 = 12_000;
@@ -35,9 +35,22 @@ const FREE_WHIM: i32 = 80;
 const CHOOSERS_EDGE: i32 = 30;
 /// The fifth moves that are ranked beyond those needed, for someone who asks for several choices.
 const SPARE_FIFTHS: usize = 2;
+/// A smaller search takes less time than it would to save it.
+const NODES_TO_SAVE: u64 = 20_000;
+
+/// The best moves of a position, as far as they are known.
+#[derive(Clone)]
+struct Ranking {
+    lines: Vec<Line>,
+    /// How many lines were asked for.
+    width: usize,
+    nodes: u64,
+    is_from_book: bool,
+}
 
 pub struct Strategist<'a> {
     engine: &'a mut Engine,
+    /// The user's.
     book: Option<&'a Book>,
     random: &'a mut Rng,
     budget: DecisionBudget,
@@ -46,8 +59,7 @@ pub struct Strategist<'a> {
     /// Whether the choices are for a person to see, rather than one to be played.
     is_advising: bool,
     spare_fifths: usize,
-    /// Each with the number of lines that were asked for, and whether it is from the book.
-    analyses: AHashMap<u64, (Entry, usize, bool)>,
+    analyses: AHashMap<u64, Ranking>,
     /// How many steps lie between the question and the position in hand.
     depth: usize,
 }
@@ -209,9 +221,10 @@ impl<'a> Strategist<'a> {
             };
             return vec![Choice { actions: Vec::new(), worth, ..best }];
         }
-        if let Some(book) =
-            self.book.filter(|_| zones == [Zone::Anywhere; 3] && game.stone_count() == 0)
-            && let Some(actions) = book_proposal(book, nodes / 10, self.random)
+        if zones == [Zone::Anywhere; 3]
+            && game.stone_count() == 0
+            && let Some(actions) =
+                self.books(game).find_map(|book| book_proposal(book, game, nodes / 10, self.random))
         {
             return vec![self.follow(procedure_game, &actions, 0)];
         }
@@ -279,29 +292,37 @@ impl<'a> Strategist<'a> {
     /// `wanted`. A position keeps its analysis, so that all choices rest on the same figures.
     fn analysis(&mut self, game: &Game, needed: usize, wanted: usize, nodes: u64) -> Vec<Choice> {
         let hash = hash_of(game.board(), game.side_to_move());
-        let suffices =
-            |(entry, count, _): &(Entry, usize, bool)| entry.nodes >= nodes && *count >= needed;
-        let from_book = || {
-            let entry = self.book?.get(game)?;
-            let count = entry.lines.len();
-            Some((entry, count, true)).filter(suffices)
-        };
-        let known = self.analyses.get(&hash).cloned().filter(suffices).or_else(from_book);
-        let (entry, count, is_from_book) = known.unwrap_or_else(|| {
+        let suffices = |known: &Ranking| known.nodes >= nodes && known.width >= needed;
+        let from_book =
+            |book: &Book| {
+                let searches = book.entry(game)?.searches.into_iter();
+                let distinct = searches.filter(|search| search.answers(needed, true));
+                let mut rankings = distinct.map(|book::Search { lines, width, nodes, .. }| {
+                    Ranking { lines, width, nodes, is_from_book: true }
+                });
+                rankings.find(suffices)
+            };
+        let known = self.analyses.get(&hash).cloned().filter(suffices);
+        let ranking = known.or_else(|| self.books(game).find_map(from_book)).unwrap_or_else(|| {
             let mut limits = self.budget.limits(wanted, nodes);
             limits.exclusions.first_moves = if wanted > 1 { duplicates(game) } else { Vec::new() };
-            let analysis = self.engine.search(game, &limits).expect("the game is in progress");
-            let lines = analysis.lines.iter().map(|line| (line.moves[0], line.score)).collect();
-            (Entry { nodes, lines, played: Vec::new() }, wanted, false)
+            let book = self.book.filter(|_| nodes >= NODES_TO_SAVE);
+            let analysis = book::search(book, self.engine, game, &limits, &mut |_| {});
+            let lines = analysis.expect("the game is in progress").lines;
+            Ranking { lines, width: wanted, nodes, is_from_book: false }
         });
-        self.analyses.insert(hash, (entry.clone(), count, is_from_book));
+        self.analyses.insert(hash, ranking.clone());
         let bias = if game.side_to_move() == self.bias.0 { self.bias.1 } else { -self.bias.1 };
-        let worth = |score: Score| if score.is_proven() { score } else { score - bias };
-        entry
-            .lines
-            .into_iter()
-            .map(|(point, score)| Choice::of(Action::Place(point), worth(score), is_from_book))
-            .collect()
+        let choice = |&Line { score, ref moves }| {
+            let worth = if score.is_proven() { score } else { score - bias };
+            Choice::of(Action::Place(moves[0]), worth, ranking.is_from_book)
+        };
+        ranking.lines.iter().map(choice).collect()
+    }
+
+    /// The user's, and then the built-in one.
+    fn books(&self, game: &Game) -> impl Iterator<Item = &'a Book> + use<'a> {
+        self.book.into_iter().chain(Book::built_in(game.rule(), game.size()))
     }
 }
 

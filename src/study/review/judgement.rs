@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::findings::{Finding, VerifiedWin, Worth, worths};
 use super::opening::{Decision, GameOpening};
 use crate::formats::record::Record;
-use crate::formats::record::notation::one_line;
+use crate::games::notation::one_line;
 use crate::games::procedure::Action;
 use crate::position::board::{Colour, Point};
 use crate::position::game::Game;

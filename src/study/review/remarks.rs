@@ -2,7 +2,7 @@
 
 use super::findings::Worth;
 use super::judgement::{Blame, Review, ReviewedMove, ReviewedStep};
-use crate::formats::record::notation::names;
+use crate::games::notation::names;
 use crate::games::procedure::Action;
 use crate::position::board::Colour;
 

@@ -1,10 +1,13 @@
 //! The searches of a review.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::findings::{Finding, VerifiedWin, Worth, uncounted_win, worths};
 use super::judgement::{MISTAKE, Review, ReviewedStep};
 use super::opening::{Decision, GameOpening};
+use crate::book::{self, Book};
 use crate::engine::solver::{self, Problem, Solution, Verdict};
 use crate::engine::{Engine, Options};
 use crate::eval::Score;
@@ -28,6 +31,7 @@ pub struct Reviewer {
     pub options: Options,
     /// For each position.
     pub limits: Limits,
+    pub book: Option<Arc<Book>>,
 }
 
 impl Reviewer {
@@ -61,16 +65,24 @@ impl Reviewer {
 
     fn find(&self, game: Game, played: Option<Point>) -> Finding {
         let turn = self.limits.turn.map(|time| time / (SEARCH_PARTS + 1) * SEARCH_PARTS);
-        let exclusions = Exclusions::first_moves(played);
-        let other = self.search(&game, &Limits { turn, exclusions, ..self.limits.clone() });
+        let limits = Limits { turn, ..self.limits.clone() };
+        let other = match self.book {
+            // A book can only keep and recall a search of all moves.
+            Some(_) => self.search(&game, &Limits { lines: 2, ..limits }),
+            None => self
+                .search(&game, &Limits { exclusions: Exclusions::first_moves(played), ..limits }),
+        };
+        let other = other.into_iter().min_by_key(|line| Some(line.moves[0]) == played);
         let win = other.as_ref().and_then(|_| self.verified_win(&game));
         Finding { game, played, other, win, ceiling: None }
     }
 
-    /// `None` if the game is over.
-    fn search(&self, game: &Game, limits: &Limits) -> Option<Line> {
+    /// The best lines. There are none if the game is over.
+    fn search(&self, game: &Game, limits: &Limits) -> Vec<Line> {
         let limits = Limits { is_analysis: true, ..limits.clone() };
-        Some(Engine::new(self.options.clone()).search(game, &limits).ok()?.lines.swap_remove(0))
+        let engine = &mut Engine::new(self.options.clone());
+        let analysis = book::search(self.book.as_deref(), engine, game, &limits, &mut |_| {});
+        analysis.map_or(Vec::new(), |analysis| analysis.lines)
     }
 
     fn verified_win(&self, game: &Game) -> Option<VerifiedWin> {
@@ -87,14 +99,15 @@ impl Reviewer {
     }
 
     fn solve(&self, problem: &Problem, limits: &Limits, wants_proof: bool) -> Solution {
-        problem.solve(&solver::Settings {
+        let settings = solver::Settings {
             options: self.options.clone(),
             time: limits.turn,
             nodes: limits.nodes,
             stop: limits.stop.clone(),
             shortest: false,
             wants_proof,
-        })
+        };
+        book::solve(self.book.as_deref(), problem, &settings)
     }
 
     /// Sets the ceiling of each position that follows a move in a won position. A short search often
@@ -129,7 +142,7 @@ impl Reviewer {
         let problem = Problem { game: game.clone(), attacker, mode: Mode::Vct };
         match self.solve(&problem, &limits, false).verdict {
             Verdict::Win => -uncounted_win(),
-            _ => self.search(game, &limits).expect("the game is in progress").score,
+            _ => self.search(game, &limits)[0].score,
         }
     }
 
@@ -158,7 +171,7 @@ impl Reviewer {
 
     /// `None` if the game is over.
     fn choice(&self, state: &ProcedureGame) -> Option<Choice> {
-        let mut player = Player::new(self.options.clone(), None, 0);
+        let mut player = Player::new(self.options.clone(), self.book.clone(), 0);
         Some(player.choices(state, &self.longer(STEP_LOOK)).ok()?.swap_remove(0))
     }
 

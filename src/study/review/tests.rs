@@ -2,8 +2,8 @@
 
 use super::judgement::Blame;
 use super::*;
-use crate::formats::record::notation::move_list;
 use crate::formats::record::{self, Builder, Hints, Record, sgf};
+use crate::games::notation::move_list;
 use crate::games::procedure::{Action, ProcedureGame};
 use crate::{Colour, Game, Limits, Options, Rule, Size};
 
@@ -33,7 +33,12 @@ fn opening(record: &Record, procedure: Option<&str>, given: Option<usize>) -> (G
 fn review_of(record: &Record, procedure: Option<&str>, given: Option<usize>, nodes: u64) -> Review {
     let (game, opening) = opening(record, procedure, given);
     let options = Options { hash_bytes: 1 << 20, ..Options::default() };
-    Reviewer { options, limits: Limits::nodes(nodes) }.review(record, &game, opening, || {})
+    Reviewer { options, limits: Limits::nodes(nodes), book: None }.review(
+        record,
+        &game,
+        opening,
+        || {},
+    )
 }
 
 /// With every move judged.

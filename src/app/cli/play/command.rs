@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::engine::level::{Level, ParseLevelError};
-use crate::formats::record::notation::excerpt;
 use crate::games::any_game::AnyGame;
+use crate::games::notation::excerpt;
 use crate::games::procedure::{Action, Step};
 
 pub const HELP: &str = "Type a move such as h8, or undo, redo, hint, draw, resign, level N, new, \

@@ -104,12 +104,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         draw_after: arguments.draw_after.map(usize::from),
     };
     let options = Options { threads: arguments.threads.get(), ..arguments.evaluation.options()? };
-    let opponent = Opponent::new(arguments.player.player(options, Some((rule.base(), size)))?);
+    let book = arguments.player.book.open_for(rule.base(), size)?;
+    let opponent = Opponent::new(arguments.player.player(options, book.clone()));
     let session = PlaySession::new(setup, states);
     match io::stdin().is_terminal() && io::stdout().is_terminal() {
         true => terminal::run(session, &opponent),
         false => lines::run(session, &opponent),
-    }
+    }?;
+    arguments.player.book.check(&book)
 }
 
 fn first_states(Arguments { moves, source, procedure, .. }: &Arguments) -> Result<Vec<AnyGame>> {

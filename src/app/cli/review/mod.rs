@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::{EvaluationArguments, PROCEDURE_HELP, PoolArguments, print, progress_bar};
+use super::book_argument::BookArgument;
 use super::position::PositionArguments;
 use crate::formats::record::Record;
 use crate::games::procedure::{Action, Procedure};
@@ -36,6 +37,8 @@ pub struct Arguments {
     nodes: Option<u64>,
     #[command(flatten)]
     files: ReviewFileArguments,
+    #[command(flatten)]
+    book: BookArgument,
     /// Print JSON: one object for each game, on a line of its own
     #[arg(long)]
     json: bool,
@@ -61,7 +64,8 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     let mut files = ReviewFiles::new(&arguments.files, arguments.position.file(), count > 1);
     let turn = arguments.time.or(arguments.nodes.is_none().then_some(USUAL_TIME));
     let limits = Limits { turn, nodes: arguments.nodes, ..Limits::default() };
-    let reviewer = Reviewer { options: arguments.evaluation.options()?, limits };
+    let reviewer =
+        Reviewer { options: arguments.evaluation.options()?, limits, book: arguments.book.open()? };
     let work = subjects.iter().map(|subject| Reviewer::work(&subject.game, &subject.opening));
     let (pool, bar) = (arguments.pool.pool()?, progress_bar(work.sum::<usize>() as u64, 0));
     let (mut summary, mut printed, mut written) = (Summary::default(), Ok(()), Ok(()));
@@ -81,7 +85,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
         }
     }
     bar.finish_and_clear();
-    written.and(printed)
+    written.and(printed).and(arguments.book.check(&reviewer.book))
 }
 
 /// Among many games, one that cannot be reviewed is left out with a warning.

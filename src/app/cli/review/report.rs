@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::app::cli::show::players;
 use crate::app::cli::wording::{board, caption};
 use crate::formats::record::Record;
-use crate::formats::record::notation::name;
+use crate::games::notation::name;
 use crate::games::procedure::Action;
 use crate::position::board::Colour;
 use crate::study::review::{Review, Summary};

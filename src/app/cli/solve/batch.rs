@@ -10,11 +10,11 @@ use csv::StringRecord;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Arguments, report};
+use super::{Arguments, Solver, report};
 use crate::app::cli::arguments::progress_bar;
 use crate::app::cli::position::set_up;
-use crate::engine::solver::{Problem, Settings, Solution};
-use crate::formats::record::notation::move_list;
+use crate::engine::solver::{Problem, Solution};
+use crate::games::notation::move_list;
 use crate::proof::Mode;
 use crate::proof::verify::verify;
 use crate::support::files;
@@ -29,7 +29,7 @@ struct BatchRow {
 }
 
 /// Exits with 1 if a row was bad or a proof failed, after solving all the others.
-pub fn run(path: &Path, arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
+pub fn run(path: &Path, arguments: &Arguments, solver: &Solver) -> Result<ExitCode> {
     let rows = read(path, arguments).with_context(|| path.display().to_string())?;
     let mut is_clean = true;
     let mut complain = |error: anyhow::Error| {
@@ -40,7 +40,7 @@ pub fn run(path: &Path, arguments: &Arguments, settings: &Settings) -> Result<Ex
         rows.into_iter().filter_map(|row| row.map_err(&mut complain).ok()).collect();
     let bar = progress_bar(rows.len() as u64, 0);
     let solve_row = |row: &BatchRow| {
-        let mut solution = row.problem.solve(settings);
+        let mut solution = solver.solve(&row.problem);
         let check = solution.proof.take().map(|proof| verify(&proof));
         bar.inc(1);
         (solution, check)
@@ -70,7 +70,7 @@ fn describe(row: &BatchRow, solution: &Solution, verified: Option<bool>, as_json
     format!(
         "{id}\t{verdict}\t{:.3}\t{}",
         solution.time.as_secs_f64() * 1000.0,
-        crate::formats::record::notation::names(&solution.line)
+        crate::games::notation::names(&solution.line)
     )
 }
 

@@ -11,11 +11,15 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::json;
 
 use super::arguments::{EvaluationArguments, output_file, pool, thread_count};
+use super::book_argument::BookArgument;
 use super::position::PositionArguments;
+use super::wording::{joined, score_json, verdict};
+use crate::book::{self, Book};
 use crate::engine::Options;
-use crate::engine::solver::{Problem, Settings};
+use crate::engine::solver::{Problem, Settings, Solution, Verdict};
 use crate::proof::Mode;
 use crate::proof::tree::Proof;
 use crate::proof::verify::verify;
@@ -58,6 +62,8 @@ pub struct Arguments {
     /// Check the proof of each win in the batch
     #[arg(long, requires = "batch")]
     verify: bool,
+    #[command(flatten)]
+    book: BookArgument,
     /// Print JSON: one object, or in a batch one for each row
     #[arg(long)]
     json: bool,
@@ -65,15 +71,33 @@ pub struct Arguments {
     evaluation: EvaluationArguments,
 }
 
+/// What each position of one command is solved with.
+struct Solver<'a> {
+    settings: Settings,
+    book: Option<&'a Book>,
+}
+
+impl Solver<'_> {
+    fn solve(&self, problem: &Problem) -> Solution {
+        book::solve(self.book, problem, &self.settings)
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let book = arguments.book.open()?;
+    let code = answer(arguments, book.as_deref())?;
+    arguments.book.check(&book).map(|()| code)
+}
+
+fn answer(arguments: &Arguments, book: Option<&Book>) -> Result<ExitCode> {
     let &Arguments { time, nodes, shortest, json, .. } = arguments;
     let is_many = arguments.all || arguments.defend || arguments.batch.is_some();
     let pool = pool(arguments.threads.or(NonZeroUsize::new(usize::from(!is_many))))?;
     // Many positions get a thread each; one gets them all.
     let (threads, at_once) =
         if is_many { (1, pool.current_num_threads()) } else { (pool.current_num_threads(), 1) };
-    let hash_bytes =
-        memory::for_tables(u64::from(arguments.hash) << 20, pool.current_num_threads()) / at_once;
+    let bytes = (u64::from(arguments.hash) << 20).saturating_sub(book.map_or(0, Book::memory));
+    let hash_bytes = memory::for_tables(bytes, pool.current_num_threads()) / at_once;
     let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
     let settings = Settings {
         options,
@@ -83,8 +107,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         wants_proof: arguments.proof.is_some() || arguments.verify,
         ..Settings::default()
     };
+    let solver = Solver { settings, book };
     if let Some(path) = &arguments.batch {
-        return pool.install(|| batch::run(path, arguments, &settings));
+        return pool.install(|| batch::run(path, arguments, &solver));
     }
     let mode = arguments.mode.unwrap_or(Mode::Vct);
     ensure!(!shortest || mode == Mode::Vcf, "--shortest needs --mode vcf");
@@ -95,20 +120,29 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let game = arguments.position.in_progress()?;
     let problem = Problem { attacker: game.side_to_move(), game, mode };
     let text = pool.install(|| match arguments {
-        Arguments { all: true, .. } => Ok(survey::winning_moves(&problem, &settings, json)),
-        Arguments { defend: true, .. } => Ok(survey::defences(&problem, &settings, json)),
-        _ => solve_one(&problem, &settings, arguments),
+        Arguments { all: true, .. } => Ok(survey::winning_moves(&problem, &solver, json)),
+        Arguments { defend: true, .. } => Ok(survey::defences(&problem, &solver, json)),
+        _ => solve_one(&problem, &solver, arguments),
     })?;
     writeln!(io::stdout(), "{text}")?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn solve_one(problem: &Problem, settings: &Settings, arguments: &Arguments) -> Result<String> {
-    let solution = problem.solve(settings);
-    let text = if arguments.json {
-        report::json(&solution).to_string()
-    } else {
-        report::text(problem, &solution)
+fn solve_one(problem: &Problem, solver: &Solver, arguments: &Arguments) -> Result<String> {
+    let solution = solver.solve(problem);
+    // A search may have proven a win that needs quiet moves, or a loss.
+    let known = solver.book.filter(|_| solution.verdict != Verdict::Win);
+    let known = known.and_then(|book| book.entry(&problem.game)?.proof()).map(|it| it.score);
+    let text = match (arguments.json, known) {
+        (true, None) => report::json(&solution).to_string(),
+        (true, Some(score)) => {
+            joined(report::json(&solution), json!({ "book": score_json(score) })).to_string()
+        }
+        (false, None) => report::text(problem, &solution),
+        (false, Some(score)) => {
+            let (text, side) = (report::text(problem, &solution), problem.attacker);
+            format!("{text}\nThe book has it proven that {side} {}.", verdict(score))
+        }
     };
     match (&arguments.proof, &solution.proof) {
         (Some(path), Some(proof)) => {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::report;
+use super::{Solver, report};
 use crate::app::cli::arguments::progress_bar;
-use crate::engine::solver::{Problem, Settings, Solution, Verdict};
-use crate::formats::record::notation::names;
+use crate::engine::solver::{Problem, Solution, Verdict};
+use crate::games::notation::names;
 use crate::position::board::Point;
 use crate::proof::Mode;
 
@@ -23,7 +23,7 @@ struct Trial {
 }
 
 /// One for each legal move.
-fn survey(problem: &Problem, settings: &Settings) -> Vec<Trial> {
+fn survey(problem: &Problem, solver: &Solver) -> Vec<Trial> {
     let game = &problem.game;
     let points: Vec<Point> = game.legal_moves().collect();
     let bar = progress_bar(points.len() as u64, 0);
@@ -37,7 +37,7 @@ fn survey(problem: &Problem, settings: &Settings) -> Vec<Trial> {
             }
             Some(_) => (Verdict::NoWin, Vec::new()),
             None => {
-                let Solution { verdict, line, .. } = Problem { game, ..*problem }.solve(settings);
+                let Solution { verdict, line, .. } = solver.solve(&Problem { game, ..*problem });
                 (verdict, line)
             }
         };
@@ -67,8 +67,8 @@ fn listed(title: &str, points: &[Point]) -> String {
     if points.is_empty() { String::new() } else { format!("\n{title}: {}", names(points)) }
 }
 
-pub fn winning_moves(problem: &Problem, settings: &Settings, as_json: bool) -> String {
-    let results = survey(problem, settings);
+pub fn winning_moves(problem: &Problem, solver: &Solver, as_json: bool) -> String {
+    let results = survey(problem, solver);
     let ((wins, lines), unknown) = (wins(&results), points_with(&results, Verdict::Unknown));
     let verdict = match (lines.is_empty(), unknown.is_empty()) {
         (false, _) => Verdict::Win,
@@ -87,11 +87,11 @@ pub fn winning_moves(problem: &Problem, settings: &Settings, as_json: bool) -> S
     )
 }
 
-pub fn defences(problem: &Problem, settings: &Settings, as_json: bool) -> String {
+pub fn defences(problem: &Problem, solver: &Solver, as_json: bool) -> String {
     let problem = Problem { attacker: !problem.attacker, ..problem.clone() };
     let mut passed = problem.clone();
     passed.game.pass().expect("the game is in progress");
-    let (threat, results) = (passed.solve(settings), survey(&problem, settings));
+    let (threat, results) = (passed.solve(&solver.settings), survey(&problem, solver));
     let [holding, unknown] =
         [Verdict::NoWin, Verdict::Unknown].map(|verdict| points_with(&results, verdict));
     if as_json {

@@ -5,7 +5,8 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::words::tokens;
-use crate::formats::record::notation::{hex_pairs, names};
+use crate::formats::record::coordinates::hex_pairs;
+use crate::games::notation::names;
 use crate::position::board::Size;
 use crate::position::rules::Rule;
 

@@ -17,7 +17,7 @@ use self::playok::Transcript;
 use self::rows::Row;
 use self::words::Word;
 use super::findings::{Hints, Place, Reading};
-use super::notation::{names, narrow};
+use crate::games::notation::{names, narrow};
 use crate::games::opening::named::Named;
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;

@@ -6,8 +6,8 @@
 use super::words::Word;
 use crate::formats::record::builder::Builder;
 use crate::formats::record::findings::{Place, Reading};
-use crate::formats::record::notation::excerpt;
 use crate::formats::record::swaps::{self, SwapsAndOffers};
+use crate::games::notation::excerpt;
 use crate::games::procedure::{Action, Procedure};
 use crate::position::board::{Colour, Point};
 use crate::position::rules::Rule;

@@ -1,6 +1,6 @@
 //! The words of a list of moves, as people type them.
 
-use crate::formats::record::notation::{excerpt, is_separator, narrow};
+use crate::games::notation::{excerpt, is_separator, narrow};
 use crate::position::board::{Colour, Point};
 
 #[derive(Clone, Copy, PartialEq)]

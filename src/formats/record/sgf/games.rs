@@ -10,9 +10,9 @@ use super::parts::{Part, Property};
 use super::rule;
 use crate::formats::record::builder::Builder;
 use crate::formats::record::findings::{Place, Reading};
-use crate::formats::record::notation::excerpt;
 use crate::formats::record::note::Note;
 use crate::formats::record::tree::Record;
+use crate::games::notation::excerpt;
 use crate::position::board::{Colour, Point, Size};
 
 /// The properties that describe a whole game, on whichever node of its main line they stand.

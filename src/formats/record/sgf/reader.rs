@@ -8,8 +8,8 @@ use super::tokens::{Token, start};
 use crate::formats::record::encoding;
 use crate::formats::record::findings::{Place, Reading};
 use crate::formats::record::format::Format;
-use crate::formats::record::notation::excerpt;
 use crate::formats::record::original::Original;
+use crate::games::notation::excerpt;
 
 pub fn read(bytes: &[u8], reading: &mut Reading) {
     let mut offset = 0;
