@@ -228,6 +228,12 @@ impl Entry {
         sums
     }
 
+    /// The moves that a library or a game went on with, after these very moves.
+    pub fn continuations(&self, moves: &[Option<Point>]) -> impl Iterator<Item = Point> {
+        let line = moves.iter().copied().fold(LineHash::default(), LineHash::after);
+        self.branches.iter().filter(move |branch| branch.line == line).filter_map(|it| it.point)
+    }
+
     pub fn label(&self, point: Point) -> Option<&str> {
         self.labels.iter().find(|label| label.0 == point).map(|label| &*label.1)
     }

@@ -1,5 +1,7 @@
 //! A book as it was at one moment, whatever is written meanwhile.
 
+use std::sync::Arc;
+
 use redb::{ReadOnlyTable, ReadTransaction, ReadableTable};
 use serde::de::DeserializeOwned;
 
@@ -34,6 +36,8 @@ pub struct Exported {
 pub struct Snapshot {
     transaction: ReadTransaction,
     positions: ReadOnlyTable<Bytes, Bytes>,
+    /// Keeps the file open.
+    _connection: Arc<dyn Send + Sync>,
 }
 
 impl Lookup for Snapshot {
@@ -43,8 +47,15 @@ impl Lookup for Snapshot {
 }
 
 impl Snapshot {
-    pub(super) fn new(transaction: ReadTransaction) -> Result<Self> {
-        Ok(Self { positions: transaction.open_table(POSITIONS)?, transaction })
+    pub(super) fn new(
+        transaction: ReadTransaction,
+        connection: Arc<dyn Send + Sync>,
+    ) -> Result<Self> {
+        Ok(Self {
+            positions: transaction.open_table(POSITIONS)?,
+            transaction,
+            _connection: connection,
+        })
     }
 
     /// The largest first.

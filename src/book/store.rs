@@ -125,11 +125,13 @@ impl Book {
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {
+        let connection = self.connection();
         guarded(|| {
-            Snapshot::new(match &*self.connection() {
+            let transaction = match &*connection {
                 Connection::Reading(database) => database.begin_read()?,
                 Connection::Writing(database) => database.begin_read()?,
-            })
+            };
+            Snapshot::new(transaction, connection)
         })
     }
 

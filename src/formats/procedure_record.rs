@@ -60,7 +60,9 @@ impl ProcedureGame {
         let procedure: Option<Procedure> = record.info().get("KP").map(str::parse).transpose()?;
         procedure.map_or(Ok(()), |procedure| procedure.check_fits(record.size))?;
         let moves: Vec<_> = record.main_line().iter().map(|node| node.point).collect();
-        let mut procedure_game = Self::new(procedure, record.start()?);
+        // Another program's file may name the procedure, and not tell the steps that were taken.
+        let is_told = record.info().get("KS").is_some() || moves.is_empty();
+        let mut procedure_game = Self::new(procedure.filter(|_| is_told), record.start()?);
         let mut states = vec![procedure_game.clone()];
         for step in Action::list(record.info().get("KS").unwrap_or_default())? {
             procedure_game.apply(step)?;

@@ -1,4 +1,5 @@
-//! Reading text as people save it, and writing files so that a crash or a full disk loses nothing that was there.
+//! Reading text as people save it, and writing files so that a crash, a full disk or Ctrl-C loses
+//! nothing that was there.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -122,19 +123,28 @@ impl Temporary {
         path: &Path,
         open: impl FnOnce(&Path) -> io::Result<File>,
     ) -> io::Result<(Self, File)> {
+        #[cfg(feature = "cli")]
+        clean_up_on_ctrl_c();
         let mut paths = TEMPORARIES.lock();
         let file = open(path)?;
         paths.push(path.to_owned());
         Ok((Self(path.to_owned()), file))
     }
+}
 
-    /// Removes them all, and lets no thread make another while `end` ends the process.
-    #[cfg(feature = "cli")]
-    pub fn remove_all_and(end: impl FnOnce()) {
+/// The handler has a thread, which takes address space, so it is only set once it has work.
+#[cfg(feature = "cli")]
+fn clean_up_on_ctrl_c() {
+    static HANDLER: std::sync::Once = std::sync::Once::new();
+    let clean_up = || {
+        // The lock keeps other threads from making more.
         let paths = TEMPORARIES.lock();
         paths.iter().for_each(|path| drop(fs::remove_file(path)));
-        end();
-    }
+        // The process still dies of the signal, for only then does a shell's loop stop too.
+        signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT).ok();
+    };
+    // This fails if Ctrl-C is to be ignored, as in a background job, and then it stays ignored.
+    HANDLER.call_once(|| drop(ctrlc::try_set_handler(clean_up)));
 }
 
 impl Drop for Temporary {

@@ -139,7 +139,7 @@ fn games_are_written_with_names_kept_as_text() {
     let sgf = fs::read_to_string(folder.join("out/game-000001.sgf")).unwrap();
     assert!(
         sgf.contains(
-            "SZ[10:9]GN[1]PB[x\\]\\\\]PW[12]RE[B+]GC[Black wins with five]\n;B[bh]C[opening move]"
+            "SZ[10:9]RU[Freestyle]GN[1]PB[x\\]\\\\]PW[12]RE[B+]GC[Black wins with five]\n;B[bh]C[opening move]"
         ),
         "{sgf}"
     );

@@ -35,7 +35,7 @@ impl Internal {
             .saturating_mul(1 << 20);
         let options = Options { threads, hash_bytes, ..style.options.clone() };
         let player = Player::new(options, style.book.clone().map(|book| book.1), 0);
-        Self { player: Player { yardstick: style.yardstick, ..player }, control }
+        Self { player: Player { varies: true, yardstick: style.yardstick, ..player }, control }
     }
 }
 

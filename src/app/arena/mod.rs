@@ -18,7 +18,6 @@ mod standings;
 mod statistics;
 pub mod tuning;
 
-pub use competitor::Fault;
 pub use definition::{Conditions, Definition};
 pub use entrant::Entrant;
 pub use folder::{Folder, Parts};

@@ -58,8 +58,8 @@ impl Openings {
         Self::new(list, at_first, size, seed)
     }
 
-    /// For engines that cannot be asked for the steps of a procedure: every distinct way to take
-    /// them near the centre. `None` unless the steps are plain moves, as those of `pro` are.
+    /// Every distinct way to take the steps of a procedure near the centre, if they are plain moves,
+    /// as those of `pro` are. Left to themselves, engines would keep to the few best of them.
     pub fn supplied(start: &AnyGame, seed: u64) -> Option<Self> {
         let AnyGame::Plain(start) = start else { return None };
         start.procedure().filter(|procedure| procedure.has_only_moves())?;

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -169,14 +169,12 @@ pub fn print(text: impl Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
-/// Parses the path of a file to write, so that a mistyped folder is found before the work and not
-/// after. `endings` are those of the formats that the command writes there.
+/// Parses the path of a file to write. `endings` are those of the formats that go there.
 pub fn output_file(endings: &'static [&'static str]) -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(move |path| match path.parent() {
-        Some(folder) if folder != "" && matches!(folder.try_exists(), Ok(false)) => {
-            bail!("there is no folder {}", folder.display())
-        }
-        _ => outputs::check_name(&path, endings).map(|()| path),
+    PathBufValueParser::new().try_map(move |path| {
+        outputs::check_folder(&path)
+            .and_then(|()| outputs::check_name(&path, endings))
+            .map(|()| path)
     })
 }
 

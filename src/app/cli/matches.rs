@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::arguments::{print, progress_bar};
 use super::conditions::ConditionArguments;
 use super::engines::EngineArguments;
 use crate::app::arena::{
-    Conditions, Definition, Demand, Entrant, Fault, Folder, Openings, Parts, Report, Runner, Sprt,
-    Standings,
+    Definition, Demand, Entrant, Folder, Openings, Parts, Report, Runner, Sprt, Standings,
 };
 use crate::support::shard::Shard;
 
@@ -112,14 +111,21 @@ fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)>
         (_, Some(_)) => 100_000,
         (_, None) => 100,
     });
+    let begun_openings = begun.as_ref().map(|begun| begun.openings);
     let first_games = begun.map_or(games, |begun| begun.first_games.unwrap_or(begun.games));
     let demand = |games: u32| if *unpaired { games } else { games.div_ceil(seats) };
     let now = demand(games.max(first_games) + conditions.deciding_games());
     let mut openings =
         given.openings(&conditions, Demand { at_first: demand(first_games), now })?;
     let entrants = arguments.engines.entrants(&conditions, given.control())?;
-    if let Some(supplied) = openings_to_supply(&conditions, &entrants, given.seed)? {
-        openings = supplied;
+    let start = conditions.start()?;
+    // A match that its engines began to open for themselves goes on so.
+    let is_begun_so = begun_openings == Some(openings.checksum);
+    match Openings::supplied(&start, given.seed).filter(|_| !is_begun_so) {
+        Some(supplied) => openings = supplied,
+        None => entrants.iter().try_for_each(|entrant @ Entrant { name, .. }| {
+            entrant.check_can_open(&start).with_context(|| format!("{name} cannot play this match"))
+        })?,
     }
     let definition = Definition {
         engines,
@@ -136,26 +142,6 @@ fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)>
         openings: openings.checksum,
     };
     Ok((definition, entrants, openings))
-}
-
-/// `None` if every engine can open the games itself.
-fn openings_to_supply(
-    conditions: &Conditions,
-    entrants: &[Entrant],
-    seed: u64,
-) -> Result<Option<Openings>> {
-    let start = conditions.start()?;
-    for entrant @ Entrant { name, .. } in entrants {
-        let Err(fault) = entrant.check_can_open(&start) else { continue };
-        let is_unknown = matches!(fault, Fault::Unknown { .. });
-        let Some(supplied) = Openings::supplied(&start, seed).filter(|_| is_unknown) else {
-            bail!("{name} cannot play this match: {fault}");
-        };
-        let count = supplied.list.len();
-        eprintln!("{name}: {fault}. So the games start from {count} supplied openings.");
-        return Ok(Some(supplied));
-    }
-    Ok(None)
 }
 
 fn merge(arguments: &Arguments) -> Result<(Definition, Standings)> {

@@ -1,5 +1,5 @@
-//! What holds for the files that any command writes: none replaces an input, none has the name of
-//! another format, and Ctrl-C leaves none half made.
+//! What holds for the files that any command writes: none replaces an input, and none has the name
+//! of another format.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use clap::{ArgMatches, Parser};
 
 use super::position::spell_passes;
 use crate::games::notation::one_line;
-use crate::support::files::{self, Temporary};
+use crate::support::files;
 
 /// Endings that promise a format to other programs.
 const ENDINGS: [&str; 19] = [
@@ -29,7 +29,6 @@ pub fn parse<Program: Parser>() -> Program {
             clap::Error::raw(ErrorKind::ArgumentConflict, format!("{error}\n")).exit();
         }
     }
-    clean_up_on_ctrl_c();
     Program::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
@@ -62,6 +61,16 @@ pub fn check_apart<'a>(path: &Path, others: impl IntoIterator<Item = &'a Path>) 
     )
 }
 
+/// A mistyped folder is to be found before the work, and not after.
+pub fn check_folder(path: &Path) -> Result<()> {
+    match path.parent() {
+        Some(folder) if folder != "" && matches!(folder.try_exists(), Ok(false)) => {
+            bail!("there is no folder {}", folder.display())
+        }
+        _ => Ok(()),
+    }
+}
+
 /// `endings` are those of the formats that are written. An ending that names no format is fine.
 pub fn check_name(path: &Path, endings: &[&str]) -> Result<()> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -74,11 +83,4 @@ pub fn check_name(path: &Path, endings: &[&str]) -> Result<()> {
         "the name promises a .{ending} file, which is not what is written here; {instead}"
     );
     Ok(())
-}
-
-fn clean_up_on_ctrl_c() {
-    // The process still dies of the signal, for only then does a shell's loop stop too.
-    let die = || drop(signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT));
-    // This fails if Ctrl-C is to be ignored, as in a background job, and then it stays ignored.
-    ctrlc::try_set_handler(move || Temporary::remove_all_and(die)).ok();
 }

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::arguments::{print, write_out};
 use super::branches::Branch;
-use super::coloured;
 use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, move_number, position_json};
+use super::{coloured, outputs};
 use crate::formats::diagram::{Drawing, PAINTS};
 use crate::formats::record::{Note, Record};
 use crate::games::notation::{names, one_line};
@@ -34,6 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(mut arguments: Arguments) -> Result<()> {
+    arguments.svg.iter().flatten().try_for_each(|path| outputs::check_folder(path))?;
     // In `show --svg game.psq`, the game is not to be overwritten.
     let is_position =
         |path: &mut PathBuf| path.extension().is_none_or(|end| !end.eq_ignore_ascii_case("svg"));

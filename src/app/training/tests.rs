@@ -201,7 +201,7 @@ fn released_games_are_read_whole_and_written_the_same() {
     let mut games = Vec::new();
     assert_eq!(record::read(&released[..], |game| games.push(game)).unwrap(), 805);
     let names: Vec<_> = games.iter().map(|game| (game.seed, game.number)).collect();
-    assert_eq!(names, [(5, 0), (5, 1), (5, 2)]);
+    assert_eq!(names, [(5, 1), (5, 0), (5, 2)], "in the order in which two threads finished");
     assert_eq!(games.iter().map(|game| game.turns.len()).sum::<usize>(), 114);
 
     let folder = tempfile::tempdir().unwrap();

@@ -3,7 +3,6 @@
 use fastrand::Rng;
 
 use super::{Builder, Flag, Format, Hints, Record, read, write};
-use crate::games::notation::name;
 use crate::position::board::{Point, Size};
 
 pub fn records(bytes: impl AsRef<[u8]>) -> Vec<Record> {
@@ -18,7 +17,8 @@ pub fn lines(bytes: impl AsRef<[u8]>) -> (String, Vec<String>) {
     let reading = read(bytes.as_ref(), Hints::default());
     let reading = reading.unwrap_or_else(|error| panic!("{text}: {error}"));
     let line = |record: &Record| {
-        record.main_line().iter().map(|node| name(node.point)).collect::<Vec<_>>().join(" ")
+        let moves = write(std::slice::from_ref(record), Format::Moves, None).unwrap().bytes;
+        String::from_utf8(moves).unwrap().trim_end().to_owned()
     };
     (reading.records.iter().map(line).collect::<Vec<_>>().join("|"), reading.warnings)
 }

@@ -36,6 +36,8 @@ pub struct Player {
     /// The user's. The built-in books serve only the steps of a procedure.
     pub book: Option<Arc<Book>>,
     pub random: Rng,
+    /// Whether it gives up a little in the opening, so that the games of a match differ.
+    pub varies: bool,
     pub yardstick: Yardstick,
 }
 
@@ -51,7 +53,7 @@ pub struct Yardstick {
 impl Player {
     pub fn new(options: Options, book: Option<Arc<Book>>, seed: u64) -> Self {
         let (random, yardstick) = (Rng::with_seed(seed), Yardstick::default());
-        Self { engine: Engine::new(options), book, random, yardstick }
+        Self { engine: Engine::new(options), book, random, varies: false, yardstick }
     }
 
     /// The move of the user's book and its score, if it has one that `limits` allow.
@@ -112,14 +114,7 @@ impl Player {
         let game = procedure_game.game();
         game.check_in_progress()?;
         if procedure_game.is_opening() {
-            return Ok(Strategist::decide(
-                &mut self.engine,
-                self.book.as_deref(),
-                &mut self.random,
-                procedure_game,
-                limits,
-                bias,
-            ));
+            return Ok(Strategist::decide(self, procedure_game, limits, bias));
         }
         if let Some((point, worth)) = self.book_move(game, limits) {
             return Ok(vec![Choice::of(Action::Place(point), worth, true)]);

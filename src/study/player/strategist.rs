@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use ahash::AHashMap;
 use fastrand::Rng;
 
+use super::Player;
 use super::budget::DecisionBudget;
 use super::candidates::{book_proposal, placings, zones};
 use super::choice::{Choice, FifthMove};
@@ -29,7 +30,7 @@ const NODES_PER_PLACING: u64 = 300;
 const CUT: usize = 3;
 /// What a proposal may gain by luck, so that the same one is not always made.
 const WHIM: i32 = 20;
-/// The same for a stone that no swap follows. Without it, all games under `pro` would be alike.
+/// The same for a stone that no swap follows, for a player that has to vary its games.
 const FREE_WHIM: i32 = 80;
 /// No stone balances exactly, and whoever then chooses a side gains by that.
 const CHOOSERS_EDGE: i32 = 30;
@@ -56,8 +57,7 @@ pub struct Strategist<'a> {
     budget: DecisionBudget,
     /// The lead of a colour that counts as even.
     bias: (Colour, i32),
-    /// Whether the choices are for a person to see, rather than one to be played.
-    is_advising: bool,
+    varies: bool,
     spare_fifths: usize,
     analyses: AHashMap<u64, Ranking>,
     /// How many steps lie between the question and the position in hand.
@@ -66,9 +66,7 @@ pub struct Strategist<'a> {
 
 impl<'a> Strategist<'a> {
     pub fn decide(
-        engine: &'a mut Engine,
-        book: Option<&'a Book>,
-        random: &'a mut Rng,
+        Player { engine, book, random, varies, .. }: &'a mut Player,
         procedure_game: &ProcedureGame,
         limits: &Limits,
         bias: i32,
@@ -76,9 +74,10 @@ impl<'a> Strategist<'a> {
         let game = procedure_game.game();
         let (budget, nodes) = DecisionBudget::new(limits, game.board(), engine.options().threads);
         let (bias, analyses) = ((game.side_to_move(), bias), AHashMap::new());
-        let is_advising = limits.lines > 1;
-        let spare_fifths = if is_advising && game.stone_count() == 4 { SPARE_FIFTHS } else { 0 };
-        Self { engine, book, random, budget, bias, is_advising, spare_fifths, analyses, depth: 0 }
+        let (book, varies) = (book.as_deref(), *varies);
+        let spare_fifths =
+            if limits.lines > 1 && game.stone_count() == 4 { SPARE_FIFTHS } else { 0 };
+        Self { engine, book, random, budget, bias, varies, spare_fifths, analyses, depth: 0 }
             .choices(procedure_game, nodes)
     }
 
@@ -243,8 +242,8 @@ impl<'a> Strategist<'a> {
         let whim = match swap_follows {
             _ if self.depth > 0 || game.stone_count() >= 5 => 0,
             true => WHIM,
-            false if self.is_advising => 0,
-            false => FREE_WHIM,
+            false if self.varies => FREE_WHIM,
+            false => 0,
         };
         let field = field.into_iter().map(|actions| (actions, self.random.i32(0..=whim))).collect();
         self.compare(procedure_game, field, nodes)

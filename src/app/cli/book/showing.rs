@@ -79,6 +79,7 @@ fn rows(book: &Snapshot, game: &Game, family: &Family) -> Result<Vec<Row>> {
     let (labels, mut rows) = (book.labels(game)?, Vec::<Row>::new());
     let searched = entry.searches.iter().flat_map(|it| &it.lines).map(|line| line.moves[0]);
     let points = (entry.labels.iter().map(|label| label.0))
+        .chain(entry.continuations(game.moves()))
         .chain(tallies.iter().map(|tally| tally.point))
         .chain(searched)
         .chain(children.iter().map(|child| child.0));

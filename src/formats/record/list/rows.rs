@@ -105,7 +105,8 @@ fn may_be_damaged_move(word: Word) -> bool {
     let Word::Text(text) = word else { return false };
     let has = |is_one: fn(&u8) -> bool| text.as_bytes().iter().any(is_one);
     let length = text.chars().count();
-    length == 1 && has(u8::is_ascii_lowercase)
+    // In "Ann v Bo" it is a word.
+    length == 1 && has(u8::is_ascii_lowercase) && text != "v"
         || length <= 4 && has(u8::is_ascii_digit) && !text.starts_with(['#', '(', '['])
 }
 
