@@ -108,7 +108,9 @@ fn size(folder: &Path) {
         print!("first answer: {time:.1} ms and {peak:.0} MB");
         assert!(peak < 100.0);
         times.push(time);
-        if let Some([their_time, peak]) = peer.as_ref().map(|it| first_answer(it, folder, "large.db")) {
+        if let Some([their_time, peak]) =
+            peer.as_ref().map(|it| first_answer(it, folder, "large.db"))
+        {
             print!("; the peer takes {their_time:.0} ms and {peak:.0} MB");
             ratios.push(their_time / time);
         }
@@ -119,7 +121,8 @@ fn size(folder: &Path) {
 
 fn recall(folder: &Path) {
     for moves in OPENINGS {
-        let analyse = |seconds| json(folder, &format!("analyze {moves} --book own.book --time {seconds}s"));
+        let analyse =
+            |seconds| json(folder, &format!("analyze {moves} --book own.book --time {seconds}s"));
         let (first, started) = (analyse(10), Instant::now());
         let (again, time) = (analyse(10), started.elapsed());
         let depths = [&first, &analyse(20)].map(|found| found["depth"].as_u64().unwrap());
@@ -152,7 +155,9 @@ fn speed(folder: &Path) {
 fn kill(folder: &Path) {
     let (random, mut acknowledged) = (&mut Rng::with_seed(1), Vec::new());
     write_database(&folder.join("more.db"), 16_000, random);
-    let stones = |number: usize| format!("0,0\n{},{}\n14,{}\ndone", 1 + number % 13, number / 13 % 15, number / 195 % 15);
+    let stones = |number: usize| {
+        format!("0,0\n{},{}\n14,{}\ndone", 1 + number % 13, number / 13 % 15, number / 195 % 15)
+    };
     let open = || {
         let mut host = Host::start(BRAIN, folder);
         host.ask("yxsetdatabase\nkilled.book", "MESSAGE DATABASE LOAD DONE").expect("it opens");
@@ -164,7 +169,11 @@ fn kill(folder: &Path) {
         let others = [&analysis, "book import killed.book more.db"]
             .map(|arguments| kagetsu(folder, arguments).stdout(Stdio::null()).spawn().unwrap());
         let ids = others.iter().chain([&host.child]).map(|child| child.id().to_string());
-        let script = format!("sleep 0.{:03}; kill -9 {}", random.u32(..400), ids.collect::<Vec<_>>().join(" "));
+        let script = format!(
+            "sleep 0.{:03}; kill -9 {}",
+            random.u32(..400),
+            ids.collect::<Vec<_>>().join(" ")
+        );
         let mut killer = Command::new("sh").args(["-c", &script]).spawn().unwrap();
         let first = acknowledged.len();
         for number in (first..).take(14) {
@@ -179,7 +188,8 @@ fn kill(folder: &Path) {
     }
     let mut host = open();
     for (number, reply) in acknowledged.iter().enumerate() {
-        let found = host.ask(&format!("yxquerydatabaseone\n{}", stones(number)), "MESSAGE DATABASE ONE");
+        let found =
+            host.ask(&format!("yxquerydatabaseone\n{}", stones(number)), "MESSAGE DATABASE ONE");
         assert_eq!(found.as_ref(), Some(reply));
     }
     assert!(kagetsu(folder, "book export killed.book all.csv").output().unwrap().status.success());

@@ -96,7 +96,7 @@ impl Claim {
             None if self.mark.is(Mark::WIN) || self.mark.is(Mark::LOSS) => format!("{letter}*"),
             None if self.mark.is_set() => letter.to_string(),
             None if self.mark == Mark::NONE && self.bound == Bound::Exact => {
-                let rate = (-Score::estimate(self.value.into())).rate_at(Score::SCALE);
+                let rate = (-Score::estimate(self.value.into())).win_rate();
                 format!("{}%", ((100.0 * rate) as u32).min(99))
             }
             None => String::new(),

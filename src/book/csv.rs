@@ -16,7 +16,7 @@ use super::snapshot::{Exported, Snapshot};
 use super::tables::BOUNDS;
 use super::yixin_text;
 use crate::formats::record::encoding;
-use crate::games::notation::{excerpt, move_list};
+use crate::games::notation::{excerpt, move_list, narrow};
 use crate::position::board::{Colour, Point, Size};
 use crate::position::rules::Rule;
 use crate::search::Bound;
@@ -248,7 +248,7 @@ fn mark_of(label: &str) -> Parsed<Mark> {
 
 /// A whole number as a spreadsheet may write it: `-29,995`, `29 995` or `12.0`.
 fn number(cell: &str) -> Parsed<i16> {
-    let text = cell.trim().replace('−', "-");
+    let text = narrow(cell).trim().replace('−', "-");
     let digits = match text.split_once(['.', ',', '\'', '’', ' ', '\u{a0}', '\u{202f}']) {
         None if text.is_empty() => "0".to_owned(),
         Some((whole, "0" | "00")) => whole.to_owned(),

@@ -7,7 +7,7 @@ use super::entry::{Entry, Tally};
 use super::error::{Result, guarded};
 use super::key::{Key, Stones};
 use super::tables::{Bytes, unseal};
-use crate::position::board::Point;
+use crate::position::board::{Cell, Point};
 use crate::position::game::Game;
 
 pub(super) fn read<T: DeserializeOwned>(
@@ -31,15 +31,20 @@ pub trait Lookup {
         Stones::of(game).map_or(Ok(None), |stones| self.find(&stones))
     }
 
-    /// Each legal move to a position that has an entry, with that entry.
-    fn children(&self, game: &Game) -> Result<Vec<(Point, Entry)>> {
+    /// Each move to a position that has an entry, with that entry. A library may hold fouls too.
+    fn successors(&self, game: &Game) -> Result<Vec<(Point, Entry)>> {
         let Some(stones) = Stones::of(game) else { return Ok(Vec::new()) };
-        let mut children = Vec::new();
-        for point in game.size().points().filter(|&point| game.check_vacant(point).is_ok()) {
-            let entry = self.find(&stones.after(Some(point)))?;
-            children.extend(entry.filter(|_| game.foul(point).is_none()).map(|it| (point, it)));
+        let mut found = Vec::new();
+        for point in game.board().points_holding(Cell::Empty) {
+            found.extend(self.find(&stones.after(Some(point)))?.map(|entry| (point, entry)));
         }
-        Ok(children)
+        Ok(found)
+    }
+
+    /// Those of them that are legal.
+    fn children(&self, game: &Game) -> Result<Vec<(Point, Entry)>> {
+        let is_legal = |point| game.check_vacant(point).is_ok() && game.foul(point).is_none();
+        Ok(self.successors(game)?.into_iter().filter(|child| is_legal(child.0)).collect())
     }
 
     /// Each position with an entry from which a legal move leads here, with that move.

@@ -294,13 +294,17 @@ fn key_of(Stones { rule, size, points, side }: &Stones) -> Option<Vec<u8>> {
     (alternates && size.width().max(size.height()) <= MOST_SIDE).then_some(key)
 }
 
-/// The text that was imported, as long as it still says the same.
+/// The labels and the comment keep their imported bytes, each as long as it still says the same.
+/// Those may be in an encoding that the file did not state.
 fn text_of(stones: &Stones, entry: &Entry) -> Vec<u8> {
     let old = yixin_text::parse(&String::from_utf8_lossy(&entry.yixin_text), stones.size);
-    match (&old.comment, &old.labels) == (&entry.comment, &entry.labels) {
-        true => entry.yixin_text.clone(),
-        false => yixin_text::compose(stones, entry).into_bytes(),
+    let are_same = [old.labels == entry.labels, old.comment == entry.comment];
+    if are_same == [true; 2] {
+        return entry.yixin_text.clone();
     }
+    let new = yixin_text::compose(stones, entry);
+    let (old, new) = (yixin_text::split(&entry.yixin_text), yixin_text::split(new.as_bytes()));
+    yixin_text::join([0, 1].map(|part| if are_same[part] { old[part] } else { new[part] }))
 }
 
 fn record_of(claim: Claim, text: &[u8]) -> Vec<u8> {

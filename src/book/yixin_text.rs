@@ -8,13 +8,25 @@ const LABELS: &str = "@BTXT@";
 /// Ends the labels. In a comment it is a line break.
 const BREAK: char = '\x08';
 
+/// The labels and the comment.
+pub fn split(text: &[u8]) -> [&[u8]; 2] {
+    let Some(rest) = text.strip_prefix(LABELS.as_bytes()) else { return [&[], text] };
+    let mut parts = rest.splitn(2, |&byte| byte == BREAK as u8);
+    [(); 2].map(|()| parts.next().unwrap_or_default())
+}
+
+pub fn join([labels, comment]: [&[u8]; 2]) -> Vec<u8> {
+    match comment {
+        _ if labels.is_empty() && !comment.starts_with(LABELS.as_bytes()) => comment.to_vec(),
+        [] => [LABELS.as_bytes(), labels].concat(),
+        _ => [LABELS.as_bytes(), labels, &[BREAK as u8], comment].concat(),
+    }
+}
+
 /// An entry with the labels and the comment. A label that is off the board is left out.
 pub fn parse(text: &str, size: Size) -> Entry {
     let text = text.replace('\0', "");
-    let (labels, comment) = match text.strip_prefix(LABELS) {
-        Some(rest) => rest.split_once(BREAK).unwrap_or((rest, "")),
-        None => ("", &*text),
-    };
+    let [labels, comment] = split(text.as_bytes()).map(String::from_utf8_lossy);
     let mut entry = Entry { comment: comment.replace(BREAK, "\n"), ..Entry::default() };
     for item in labels.split('\n') {
         let mut letters = item.chars();
@@ -43,8 +55,5 @@ pub fn compose(stones: &Stones, entry: &Entry) -> String {
         format!("{}{}{label}", digit(point.column()), digit(point.row()))
     };
     let labels = shared.labels.iter().map(item).collect::<Vec<_>>().join("\n");
-    match &*entry.comment {
-        "" => format!("{LABELS}{labels}"),
-        comment => format!("{LABELS}{labels}{BREAK}{comment}"),
-    }
+    String::from_utf8_lossy(&join([labels.as_bytes(), entry.comment.as_bytes()])).into_owned()
 }

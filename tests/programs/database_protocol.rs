@@ -114,7 +114,7 @@ fn the_original_gets_only_lines_that_it_can_read_and_tags_that_it_can_draw() {
     );
     let lines = database_lines(folder.path(), &script);
     assert!(!lines.iter().any(|line| line.starts_with(['T', 'L', 'S', 'E'])), "{lines:?}");
-    assert_eq!(lines[..2], ["ONE -1 -100 9 3 62%", "ONE 119 -29989 9 3 w12"]);
+    assert_eq!(lines[..2], ["ONE -1 -100 9 3 60%", "ONE 119 -29989 9 3 w12"]);
     let tag = |point| lines.iter().find_map(|line| line.strip_prefix(point)?.split(' ').next());
     let expected =
         [i16::from_be_bytes(*b"62"), b'w'.into(), b'A'.into()].map(|tag| tag.to_string());
@@ -346,4 +346,15 @@ fn a_gomocup_host_plays_from_the_book_and_only_yixin_board_adds_to_it() {
     assert!(["a8", "h1", "h15", "o8"].iter().any(|edge| lines.last().unwrap().ends_with(edge)));
     assert!(contents(folder.path()) == before);
     assert_eq!(presence(folder.path(), "a.book", "", &["3,3", "5,5"]), "+-");
+}
+
+#[test]
+fn a_new_label_leaves_a_comment_in_an_unstated_encoding_as_it_was() {
+    let folder = tempdir().unwrap();
+    let (path, gbk) = (folder.path().join("old.db"), b"\xb0\xd7\xc6\xe5");
+    let record = [&b"\xff\0\0\0\0"[..], gbk].concat();
+    let metadata = b"\0\0\0\0\0charset=\"UTF-8\"";
+    fs::write(&path, yixin_file(&[(&[0; 3], metadata), (CENTRE, &record)])).unwrap();
+    ask(folder.path(), "old.db", "yxeditlabeldatabase 0,0 A/7,7/done");
+    assert!(holds(&path, &[&b"@BTXT@00A\x08"[..], gbk].concat()));
 }

@@ -163,11 +163,18 @@ mod scarcity {
         fs::write(folder.join("short.sgf"), "(;B[hh]C[kept])").unwrap();
         run(folder, "book import own.book short.sgf");
         let blocks = fs::metadata(folder.join("own.book")).unwrap().len() / 512;
-        let output = limited(folder, &format!("-f {blocks}"), "\"$0\" book import own.book long.sgf");
+        let output =
+            limited(folder, &format!("-f {blocks}"), "\"$0\" book import own.book long.sgf");
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(message.contains("own.book is unchanged") && message.contains("too large"), "{message}");
+        assert!(
+            message.contains("own.book is unchanged") && message.contains("too large"),
+            "{message}"
+        );
         let output = limited(folder, "-f 1", "\"$0\" analyze h8 --nodes 2000 --book own.book");
-        assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("own.book"));
+        assert!(
+            output.status.code() == Some(2)
+                && String::from_utf8_lossy(&output.stderr).contains("own.book")
+        );
         assert_eq!(crate::run_json(folder, "book show own.book h8")["comment"], "kept");
     }
 

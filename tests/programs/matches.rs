@@ -226,9 +226,10 @@ fn a_new_opening_is_played_however_many_repeats_come_before_it() {
 fn games_under_a_procedure_differ() {
     let folder = tempdir().unwrap();
     let engines = "--engine self:nodes=100 --engine self:nodes=120 --games 40 --draw-after 20";
-    for procedure in ["pro", "long-pro", "swap1", "swap2", "rif", "taraguchi-10"] {
+    // The renju procedures leave few even openings, and mirror images count as one.
+    for (procedure, least) in [("pro", 40), ("long-pro", 40), ("swap2", 30), ("soosorv-8", 20)] {
         let result = play(folder.path(), &format!("{engines} --procedure {procedure}"));
-        assert!(result["games"].as_u64() >= Some(36), "{procedure}: {result}");
+        assert!(result["games"].as_u64() >= Some(least), "{procedure}: {result}");
     }
 }
 

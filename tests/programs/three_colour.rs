@@ -45,7 +45,7 @@ fn matches_are_played_resumed_and_loaded() {
 fn a_match_of_three_rotates_and_a_tie_gets_a_deciding_game() {
     let folder = tempdir().unwrap();
     let engines = "--engine self:name=A --engine self:name=B --engine self:name=C";
-    let command = format!("match {engines} --rule three-player --depth 1 --size 9");
+    let command = format!("match {engines} --rule three-player --depth 2");
     // Equal engines play one game three times, so each wins once.
     let report = run(folder.path(), &format!("{command} --out games"));
     assert!(

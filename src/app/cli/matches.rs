@@ -98,7 +98,7 @@ fn play(arguments: &Arguments) -> Result<(Definition, Standings)> {
 }
 
 fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)> {
-    let Arguments { conditions: given, sprt, unpaired, .. } = arguments;
+    let (given, sprt, mut unpaired) = (&arguments.conditions, &arguments.sprt, arguments.unpaired);
     let engines = arguments.engines.texts();
     ensure!((2..=20).contains(&engines.len()), "a match needs from 2 to 20 --engine");
     ensure!(sprt.is_none() || engines.len() == 2, "--sprt compares exactly two engines");
@@ -113,7 +113,7 @@ fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)>
     });
     let begun_openings = begun.as_ref().map(|begun| begun.openings);
     let first_games = begun.map_or(games, |begun| begun.first_games.unwrap_or(begun.games));
-    let demand = |games: u32| if *unpaired { games } else { games.div_ceil(seats) };
+    let demand = |games: u32| if unpaired { games } else { games.div_ceil(seats) };
     let now = demand(games.max(first_games) + conditions.deciding_games());
     let mut openings =
         given.openings(&conditions, Demand { at_first: demand(first_games), now })?;
@@ -122,7 +122,8 @@ fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)>
     // A match that its engines began to open for themselves goes on so.
     let is_begun_so = begun_openings == Some(openings.checksum);
     match Openings::supplied(&start, given.seed).filter(|_| !is_begun_so) {
-        Some(supplied) => openings = supplied,
+        // As when the engines open for themselves, each game has an opening of its own.
+        Some(supplied) => (openings, unpaired) = (supplied, true),
         None => entrants.iter().try_for_each(|entrant @ Entrant { name, .. }| {
             entrant.check_can_open(&start).with_context(|| format!("{name} cannot play this match"))
         })?,
@@ -136,7 +137,7 @@ fn define(arguments: &Arguments) -> Result<(Definition, Vec<Entrant>, Openings)>
         games,
         first_games: (first_games != games).then_some(first_games),
         gauntlet: arguments.gauntlet,
-        unpaired: *unpaired,
+        unpaired,
         sprt: *sprt,
         seed: given.seed,
         openings: openings.checksum,

@@ -30,8 +30,9 @@ const NODES_PER_PLACING: u64 = 300;
 const CUT: usize = 3;
 /// What a proposal may gain by luck, so that the same one is not always made.
 const WHIM: i32 = 20;
-/// The same for a stone that no swap follows, for a player that has to vary its games.
-const FREE_WHIM: i32 = 80;
+/// The same for a player that has to vary its games, and for its stones that no swap follows.
+const VARYING_WHIM: i32 = 50;
+const FREE_WHIM: i32 = 100;
 /// No stone balances exactly, and whoever then chooses a side gains by that.
 const CHOOSERS_EDGE: i32 = 30;
 /// The fifth moves that are ranked beyond those needed, for someone who asks for several choices.
@@ -241,6 +242,7 @@ impl<'a> Strategist<'a> {
         }
         let whim = match swap_follows {
             _ if self.depth > 0 || game.stone_count() >= 5 => 0,
+            true if self.varies => VARYING_WHIM,
             true => WHIM,
             false if self.varies => FREE_WHIM,
             false => 0,

@@ -36,7 +36,7 @@ pub fn delete_children(
     let (mut pending, mut visited, mut count) = (vec![game.clone()], Visited::default(), 0);
     while let Some(game) = pending.pop() {
         let stones = canonical(&game).0;
-        for (point, entry) in editor.children(&game)? {
+        for (point, entry) in editor.successors(&game)? {
             let child = after(&game, point);
             if !fits(&entry) {
                 pending.extend((is_recursive && visited.is_new(&child)).then_some(child));
@@ -57,7 +57,7 @@ fn delete_branch(editor: &mut Editor, root: Game) -> Result<u64, BookError> {
             continue;
         }
         count += 1;
-        for (point, _) in editor.children(&game)? {
+        for (point, _) in editor.successors(&game)? {
             let child = after(&game, point);
             orphans.extend(editor.parents(&child)?.is_empty().then_some(child));
         }
@@ -80,7 +80,7 @@ pub fn copy(source: &impl Lookup, target: &mut Editor, line: &[Game]) -> Result<
     let (mut pending, mut visited) = (Vec::from_iter(line.last().cloned()), Visited::default());
     while let Some(game) = pending.pop() {
         add(&game)?;
-        let children = source.children(&game)?.into_iter().map(|child| after(&game, child.0));
+        let children = source.successors(&game)?.into_iter().map(|child| after(&game, child.0));
         pending.extend(children.filter(|child| visited.is_new(child)));
     }
     Ok(count)
