@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Fuzzes one parser. It needs `cargo install cargo-fuzz`. The corpus and any input that fails are
-# kept in runs/fuzz/TARGET. Put sample files into its folder corpus to start from them.
+# Fuzzes one parser. It needs `cargo install --locked cargo-fuzz`. The corpus and any input that fails
+# are kept in runs/fuzz/TARGET. Put sample files into its folder corpus to start from them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

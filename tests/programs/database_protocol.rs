@@ -117,7 +117,7 @@ fn the_original_gets_only_lines_that_it_can_read_and_tags_that_it_can_draw() {
     assert_eq!(lines[..2], ["ONE -1 -100 9 3 60%", "ONE 119 -29989 9 3 w12"]);
     let tag = |point| lines.iter().find_map(|line| line.strip_prefix(point)?.split(' ').next());
     let expected =
-        [i16::from_be_bytes(*b"62"), b'w'.into(), b'A'.into()].map(|tag| tag.to_string());
+        [i16::from_be_bytes(*b"60"), b'w'.into(), b'A'.into()].map(|tag| tag.to_string());
     assert_eq!(["0 0 ", "0 7 ", "7 7 "].map(|point| tag(point).unwrap()), expected);
 }
 

@@ -12,6 +12,9 @@ use crate::search::{Analysis, Line, Progress};
 
 /// The first iterations pass too quickly to be read, and drawing them would hold the search up.
 const BLUR: Duration = Duration::from_millis(200);
+/// The original Yixin-Board draws its whole board for each mark. A mark for every move that is
+/// tried would freeze it, and the full pipe would then stall the search.
+const MARK_INTERVAL: Duration = Duration::from_millis(40);
 /// The bits of `INFO show_detail`.
 const REALTIME: i64 = 1;
 const INFO: i64 = 2;
@@ -23,7 +26,10 @@ pub struct SearchDisplay<'a> {
     board: &'a HostBoard,
     host: Host,
     detail: i64,
-    started: Instant,
+    /// When the next move that is tried may be marked.
+    next_mark: Instant,
+    /// The move that is marked as being tried.
+    marked: Option<Point>,
     marked_lost: Bitboard,
     /// The scores of the last report.
     reported: Vec<Score>,
@@ -32,19 +38,24 @@ pub struct SearchDisplay<'a> {
 impl<'a> SearchDisplay<'a> {
     pub fn new(board: &'a HostBoard, settings: &HostSettings) -> Self {
         let HostSettings { host, detail, .. } = *settings;
-        let (started, marked_lost) = (Instant::now(), Bitboard::EMPTY);
-        Self { board, host, detail, started, marked_lost, reported: Vec::new() }
+        let (next_mark, marked_lost) = (Instant::now() + BLUR, Bitboard::EMPTY);
+        Self { board, host, detail, next_mark, marked: None, marked_lost, reported: Vec::new() }
     }
 
     pub fn progress(&mut self, progress: Progress) -> Vec<String> {
-        let is_readable = || self.detail != 0 && self.started.elapsed() >= BLUR;
         match progress {
             Progress::Tried { point, is_lost: true } if !self.marked_lost.contains(point) => {
                 self.marked_lost.insert(point);
                 self.mark("LOSE", point)
             }
-            Progress::Trying(point) if is_readable() => self.mark("POS", point),
-            Progress::Tried { point, is_lost: false } if is_readable() => self.mark("DONE", point),
+            Progress::Trying(point) if self.detail != 0 && Instant::now() >= self.next_mark => {
+                (self.next_mark, self.marked) = (Instant::now() + MARK_INTERVAL, Some(point));
+                self.mark("POS", point)
+            }
+            Progress::Tried { point, is_lost: false } if self.marked == Some(point) => {
+                self.marked = None;
+                self.mark("DONE", point)
+            }
             // An answer from the book comes at once, with the time that it once took.
             Progress::Iteration(analysis) if self.detail != 0 && analysis.time >= BLUR => {
                 self.report_news(analysis)
