@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::claim::Mark;
-use super::entry::{Entry, Finding, Search, Tally};
+use super::entry::{Assessment, Entry, StoredSearch, Tally};
 use super::error::{BookError, Result};
 use super::key::{Key, Orientation, Stones};
 use super::lookup::Lookup;
@@ -71,7 +71,7 @@ impl Family {
     /// known at least as well, and with those children that they lack. The best is first.
     pub fn combine(&self, lines: &[Line], depth: u32, nodes: u64) -> Vec<Line> {
         // What this very search gave a child adds nothing to it.
-        let counts = |child: &Entry, value: &Finding| match depth {
+        let counts = |child: &Entry, value: &Assessment| match depth {
             _ if value.score.is_proven() => true,
             0 => value.depth > 0 && value.nodes >= nodes,
             _ => value.depth + u32::from(value.nodes > 0 || child.backed_up.is_some()) >= depth,
@@ -98,7 +98,7 @@ impl Family {
     }
 
     /// Whether what was found later makes a search unfit to be given as an answer.
-    pub fn outdates(&self, search: &Search) -> bool {
+    pub fn outdates(&self, search: &StoredSearch) -> bool {
         let is_refuted = |line: &Line| {
             !line.score.is_loss() && self.proven(Score::is_loss).any(|it| it.0 == line.moves[0])
         };
@@ -190,7 +190,7 @@ impl Book {
     }
 
     /// The searched positions of three stones, as moves, each with its deepest search.
-    pub fn three_stone_positions(&self, rule: Rule, size: Size) -> Vec<([Point; 3], Search)> {
+    pub fn three_stone_positions(&self, rule: Rule, size: Size) -> Vec<([Point; 3], StoredSearch)> {
         let mut found = Vec::new();
         let visit = |Stones { points: [black, white], side, .. }, entry: Entry| {
             if let (&[first, third], &[second], Colour::White) = (&black[..], &white[..], side) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::advice::{Family, for_mover, for_opponent};
 use super::editor::Editor;
-use super::entry::{Branch, Entry, Finding, LineHash, Search};
+use super::entry::{Assessment, Branch, Entry, LineHash, StoredSearch};
 use super::error::Result;
 use super::key::{Key, Stones};
 use super::lookup::Lookup;
@@ -38,7 +38,7 @@ impl Editor<'_> {
     pub(super) fn save_search(
         &mut self,
         game: &Game,
-        search: &Search,
+        search: &StoredSearch,
         coverage: Coverage,
     ) -> Result<()> {
         let mut stale = self.add_path(game)?;
@@ -50,7 +50,7 @@ impl Editor<'_> {
                 // The line of a refuted move may be older than its refutation.
                 let best = line.moves.get(1).copied().filter(|_| !score.is_win());
                 let depth = search.depth.saturating_sub(1);
-                let finding = Finding { depth, ..Finding::proof(score, best) };
+                let finding = Assessment { depth, ..Assessment::proof(score, best) };
                 self.add_finding(child, finding, &mut stale)?;
             }
         }
@@ -66,7 +66,7 @@ impl Editor<'_> {
             let score = family.proven(Score::is_loss).map(|it| it.1).fold(score, Score::max);
             let score = if is_doubtful { score.unproven() } else { score };
             let (depth, nodes) = (search.depth, search.nodes);
-            let finding = Finding { depth, nodes, ..Finding::proof(score, Some(moves[0])) };
+            let finding = Assessment { depth, nodes, ..Assessment::proof(score, Some(moves[0])) };
             self.add_finding(game.clone(), finding, &mut stale)?;
         }
         add(&mut stale, game.clone());
@@ -74,11 +74,11 @@ impl Editor<'_> {
     }
 
     /// With no proof, it only lists the position.
-    pub(super) fn save_proof(&mut self, game: &Game, proof: Option<Finding>) -> Result<()> {
+    pub(super) fn save_proof(&mut self, game: &Game, proof: Option<Assessment>) -> Result<()> {
         let (mut stale, mut child) = (self.add_path(game)?, game.clone());
         if let Some(proof) = proof {
             if proof.best.is_some_and(|first| child.play(first).is_ok()) {
-                let answer = Finding::proof(for_opponent(proof.score), None);
+                let answer = Assessment::proof(for_opponent(proof.score), None);
                 self.add_finding(child, answer, &mut stale)?;
             }
             self.add_finding(game.clone(), proof, &mut stale)?;
@@ -130,7 +130,7 @@ impl Editor<'_> {
         Ok(new)
     }
 
-    fn add_finding(&mut self, game: Game, finding: Finding, stale: &mut Stale) -> Result<()> {
+    fn add_finding(&mut self, game: Game, finding: Assessment, stale: &mut Stale) -> Result<()> {
         if self.revalue(&game, stale, |entry| entry.add_finding(finding))? {
             add(stale, game);
         }
@@ -173,9 +173,9 @@ impl Editor<'_> {
 }
 
 /// A win if one move is proven to win, and a loss if all that could hold are proven to lose.
-fn proof_from(family: &Family, game: &Game) -> Option<Finding> {
+fn proof_from(family: &Family, game: &Game) -> Option<Assessment> {
     if let Some((point, score)) = family.proven(Score::is_win).max_by_key(|win| win.1) {
-        return Some(Finding::proof(score, Some(point)));
+        return Some(Assessment::proof(score, Some(point)));
     }
     let lost: Vec<_> = family.proven(Score::is_loss).collect();
     let &(longest, score) = lost.iter().max_by_key(|loss| loss.1)?;
@@ -187,17 +187,17 @@ fn proof_from(family: &Family, game: &Game) -> Option<Finding> {
     let is_lost = |point| lost.iter().any(|loss| loss.0 == point);
     let others = replies.map_or(score, |replies| Score::loss_in(replies.others_lose_in));
     (!is_decided && game.legal_moves().filter(may_hold).all(is_lost))
-        .then(|| Finding::proof(score.max(others), Some(longest)))
+        .then(|| Assessment::proof(score.max(others), Some(longest)))
 }
 
 /// The value that the children give a position, if it differs from its own.
-fn estimate_from(family: &Family) -> Option<Finding> {
+fn estimate_from(family: &Family) -> Option<Assessment> {
     let Some(own) = family.entry.finding else {
         // Nothing is known of the other moves, so the best of these is only a bound.
         let moves = family.children.iter().filter_map(|(point, child)| {
             let value = child.searched_value().filter(|it| !it.score.is_proven())?;
             let (score, depth, best) = (for_mover(value.score), value.depth + 1, Some(*point));
-            Some(Finding { score, bound: Bound::Lower, depth, nodes: 0, best })
+            Some(Assessment { score, bound: Bound::Lower, depth, nodes: 0, best })
         });
         return moves.max_by_key(|value| value.score);
     };
@@ -209,8 +209,8 @@ fn estimate_from(family: &Family) -> Option<Finding> {
     let others = lines.last().map_or(own.score, |line| line.score).unproven();
     let best = family.combine(&lines, own.depth, own.nodes).into_iter().next()?;
     let value = match best.score.unproven() {
-        score if score >= others => Finding { score, best: Some(best.moves[0]), ..own },
-        _ => Finding { score: others, bound: Bound::Upper, best: None, ..own },
+        score if score >= others => Assessment { score, best: Some(best.moves[0]), ..own },
+        _ => Assessment { score: others, bound: Bound::Upper, best: None, ..own },
     };
     (value != own).then_some(value)
 }

@@ -28,7 +28,7 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 /// A spreadsheet would run a cell that begins with one of these.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\t'];
 
-type Parsed<T> = std::result::Result<T, String>;
+type CellResult<T> = std::result::Result<T, String>;
 
 /// `progress` gets the positions written.
 pub fn export(
@@ -91,7 +91,7 @@ fn unescaped(text: &str) -> String {
 
 /// Whether a file that begins so has the header of such a table.
 pub fn is_one(start: &[u8]) -> bool {
-    Header::find(&encoding_rs::UTF_8.decode(start).0).is_some()
+    Columns::find(&encoding_rs::UTF_8.decode(start).0).is_some()
 }
 
 /// Returns the number of positions.
@@ -103,7 +103,7 @@ pub fn read(file: impl Read, encoding: Option<&'static Encoding>, visit: Visitor
     let lines = start.split_inclusive(|&byte| byte == b'\n');
     let whole = lines.filter(|line| start.len() < SAMPLE_BYTES || line.ends_with(b"\n"));
     let encoding = encoding::choose(encoding, None, whole);
-    let header = Header::find(&encoding.decode(&start).0).ok_or_else(|| BookError::Malformed {
+    let header = Columns::find(&encoding.decode(&start).0).ok_or_else(|| BookError::Malformed {
         place: "line 1".to_owned(),
         cause: format!("there is no header such as {}", COLUMNS.join(",")),
     })?;
@@ -159,7 +159,7 @@ impl<R: BufRead> Read for Requoted<R> {
     }
 }
 
-struct Header {
+struct Columns {
     /// How many lines come before it.
     line: usize,
     separator: u8,
@@ -168,7 +168,7 @@ struct Header {
     places: [Option<usize>; COLUMNS.len()],
 }
 
-impl Header {
+impl Columns {
     fn find(text: &str) -> Option<Self> {
         let of = |(line, text): (usize, &str), separator| {
             let mut table = ReaderBuilder::new().delimiter(separator).from_reader(text.as_bytes());
@@ -183,7 +183,7 @@ impl Header {
         lines.find_map(|line| SEPARATORS.into_iter().find_map(|separator| of(line, separator)))
     }
 
-    fn position(&self, row: &StringRecord) -> Parsed<(Stones, Entry)> {
+    fn position(&self, row: &StringRecord) -> CellResult<(Stones, Entry)> {
         let [_, key, label, value, depth, bound, text] =
             self.places.map(|place| place.and_then(|place| row.get(place)).unwrap_or(""));
         let stones = stones_of(key.trim())?;
@@ -213,7 +213,7 @@ impl Header {
     }
 }
 
-fn stones_of(key: &str) -> Parsed<Stones> {
+fn stones_of(key: &str) -> CellResult<Stones> {
     let parse = |key: &str| {
         let &[rule, width, height, black, white, side] = &key.split('-').collect::<Vec<_>>()[..]
         else {
@@ -235,7 +235,7 @@ fn stones_of(key: &str) -> Parsed<Stones> {
     }
 }
 
-fn mark_of(label: &str) -> Parsed<Mark> {
+fn mark_of(label: &str) -> CellResult<Mark> {
     let code = || label.strip_prefix('(')?.strip_suffix(')')?.parse::<i16>().ok();
     match label.as_bytes() {
         &[letter] => Ok(Mark(letter)),
@@ -247,7 +247,7 @@ fn mark_of(label: &str) -> Parsed<Mark> {
 }
 
 /// A whole number as a spreadsheet may write it: `-29,995`, `29 995` or `12.0`.
-fn number(cell: &str) -> Parsed<i16> {
+fn number(cell: &str) -> CellResult<i16> {
     let text = narrow(cell).trim().replace('−', "-");
     let digits = match text.split_once(['.', ',', '\'', '’', ' ', '\u{a0}', '\u{202f}']) {
         None if text.is_empty() => "0".to_owned(),

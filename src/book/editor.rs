@@ -8,14 +8,14 @@ use super::entry::Entry;
 use super::error::{BookError, Result, guarded};
 use super::key::{Key, Stones};
 use super::lookup::{Lookup, read};
-use super::tables::{Bytes, CHANGES, NUMBERS, POSITIONS, SECTIONS, SETTINGS, TREES, seal, unseal};
+use super::tables::{Blob, CHANGES, NUMBERS, POSITIONS, SECTIONS, SETTINGS, TREES, seal, unseal};
 use crate::position::board::{Point, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
 
 pub struct Editor<'a> {
     transaction: &'a WriteTransaction,
-    positions: Table<'a, Bytes, Bytes>,
+    positions: Table<'a, Blob, Blob>,
     /// What each section has gained, in positions and in searched ones.
     gains: BTreeMap<[u8; 3], [i64; 2]>,
     is_changed: bool,

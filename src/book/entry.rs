@@ -32,11 +32,11 @@ impl Tally {
 
 /// Names a set of games that were added together, so that merging two copies counts them once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Batch(pub u32);
+pub struct ImportId(pub u32);
 
 /// The engine's own value of a position, for the side to move. A proven score is a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct Assessment {
     pub score: Score,
     pub bound: Bound,
     /// 0 if it is not known, as in format 1.
@@ -46,7 +46,7 @@ pub struct Finding {
     pub best: Option<Point>,
 }
 
-impl Finding {
+impl Assessment {
     pub fn proof(score: Score, best: Option<Point>) -> Self {
         Self { score, bound: Bound::Exact, depth: 0, nodes: 0, best }
     }
@@ -68,7 +68,7 @@ fn is_as_deep(first: (u32, u64), second: (u32, u64)) -> bool {
 
 /// A search of the position itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Search {
+pub struct StoredSearch {
     /// The best first. Never empty.
     pub lines: Vec<Line>,
     /// How many lines were asked for.
@@ -82,7 +82,7 @@ pub struct Search {
     pub time: Duration,
 }
 
-impl Search {
+impl StoredSearch {
     pub fn answers(&self, width: usize, is_distinct: bool) -> bool {
         self.width >= width && (self.is_distinct || !is_distinct || width <= 1)
     }
@@ -158,37 +158,37 @@ pub struct Entry {
     /// The comment and the labels as a Yixin database had them, if we would write them otherwise.
     pub yixin_text: Vec<u8>,
     pub branches: Vec<Branch>,
-    pub played: Vec<(Batch, Tally)>,
+    pub played: Vec<(ImportId, Tally)>,
     /// The deepest first. A shallower one stays only if it has more lines.
-    pub searches: Vec<Search>,
+    pub searches: Vec<StoredSearch>,
     pub solved: Vec<Solved>,
     /// Whether `book build` or `book extend` analysed it, so that its best move is played at once.
     pub is_prepared: bool,
     /// The best that a search or a proof has given.
-    pub finding: Option<Finding>,
+    pub finding: Option<Assessment>,
     /// What the positions after it make of that, if they change it.
-    pub backed_up: Option<Finding>,
+    pub backed_up: Option<Assessment>,
 }
 
 impl Entry {
     /// All that the engine knows of its value.
-    pub fn value(&self) -> Option<Finding> {
+    pub fn value(&self) -> Option<Assessment> {
         self.proof().or(self.backed_up).or(self.finding)
     }
 
     /// As [`Self::value`], unless that is only a bound from the few moves that have entries.
-    pub fn searched_value(&self) -> Option<Finding> {
+    pub fn searched_value(&self) -> Option<Assessment> {
         self.finding.and(self.value())
     }
 
-    pub fn proof(&self) -> Option<Finding> {
+    pub fn proof(&self) -> Option<Assessment> {
         self.finding.filter(|finding| finding.score.is_proven())
     }
 
     /// The claim, completed by what the engine knows better. A Yixin database sees this.
     pub fn shown(&self) -> Claim {
         let claim = self.claim;
-        let Some(Finding { score, bound, depth, .. }) = self.value() else { return claim };
+        let Some(Assessment { score, bound, depth, .. }) = self.value() else { return claim };
         let own_mark = |mark| if claim.mark.is_set() { claim.mark } else { mark };
         let depth = depth.min(1000) as i16;
         match score.plies_to_five() {
@@ -212,7 +212,7 @@ impl Entry {
     }
 
     /// The deepest search with at least `width` lines.
-    pub fn search(&self, width: usize, is_distinct: bool) -> Option<&Search> {
+    pub fn search(&self, width: usize, is_distinct: bool) -> Option<&StoredSearch> {
         self.searches.iter().find(|search| search.answers(width, is_distinct))
     }
 
@@ -238,13 +238,13 @@ impl Entry {
         self.labels.iter().find(|label| label.0 == point).map(|label| &*label.1)
     }
 
-    pub(super) fn add_finding(&mut self, finding: Finding) {
+    pub(super) fn add_finding(&mut self, finding: Assessment) {
         if self.finding.is_none_or(|old| finding.replaces(&old)) {
             self.finding = Some(finding);
         }
     }
 
-    pub(super) fn add_search(&mut self, search: Search) {
+    pub(super) fn add_search(&mut self, search: StoredSearch) {
         if let Some(deeper) = self.searches.iter_mut().find(|old| old.covers(&search)) {
             // It has stood the test of the longer search, which need not be made again.
             deeper.time = deeper.time.max(search.time);
@@ -294,7 +294,7 @@ impl Entry {
             self.yixin_text = other.yixin_text;
         }
         other.branches.into_iter().for_each(|branch| self.add_branch(branch));
-        let known: Vec<Batch> = self.played.iter().map(|played| played.0).collect();
+        let known: Vec<ImportId> = self.played.iter().map(|played| played.0).collect();
         self.played.extend(other.played.iter().filter(|played| !known.contains(&played.0)));
         other.searches.into_iter().for_each(|search| self.add_search(search));
         other.solved.into_iter().for_each(|solved| self.add_solved(solved));

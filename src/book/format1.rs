@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::editor::Editor;
-use super::entry::{Batch, Entry, Finding, Search, Tally};
+use super::entry::{Assessment, Entry, ImportId, StoredSearch, Tally};
 use super::error::{BookError, Result};
 use super::key::Stones;
 use crate::eval::Score;
@@ -20,13 +20,13 @@ pub const ENVELOPE: Envelope = Envelope { magic: b"KGTSUBOK", version: 1, name: 
 pub(super) const CHECKSUM: &str = "format 1 checksum";
 
 #[derive(Deserialize)]
-struct Header {
+struct BookHeader {
     rule: Rule,
     size: Size,
 }
 
 #[derive(Deserialize)]
-struct Row {
+struct PositionRow {
     black: Vec<Point>,
     white: Vec<Point>,
     nodes: u64,
@@ -40,12 +40,12 @@ pub fn import(editor: &mut Editor, mut file: impl BufRead + Seek) -> Result<()> 
     file.seek(SeekFrom::Start(Envelope::HEADER_BYTES as u64))?;
     let mut lines = file.split(b'\n');
     let header = lines.next().transpose()?.and_then(|line| serde_json::from_slice(&line).ok());
-    let Header { rule, size } = header.ok_or(BookError::DAMAGED)?;
+    let BookHeader { rule, size } = header.ok_or(BookError::DAMAGED)?;
     editor.add_section(rule, size);
     editor.set_setting(CHECKSUM, &checksum.to_le_bytes())?;
     for line in lines {
-        let row: Row = serde_json::from_slice(&line?).map_err(|_| BookError::DAMAGED)?;
-        let mut entry = row.entry(Batch(checksum));
+        let row: PositionRow = serde_json::from_slice(&line?).map_err(|_| BookError::DAMAGED)?;
+        let mut entry = row.entry(ImportId(checksum));
         let side = Colour::after(row.black.len() + row.white.len());
         let stones = Stones { rule, size, points: [row.black, row.white], side };
         let is_misplaced = |point| stones.after(Some(point)).misplaced().is_some();
@@ -78,19 +78,25 @@ fn verify(file: &mut impl BufRead) -> Result<u32> {
     is_sound.then(|| whole.finalize()).ok_or(BookError::DAMAGED)
 }
 
-impl Row {
-    fn entry(&self, batch: Batch) -> Entry {
+impl PositionRow {
+    fn entry(&self, batch: ImportId) -> Entry {
         let played = self.played.iter().map(|&tally| (batch, tally)).collect();
         let Some(&(best, score)) = self.lines.first() else {
             return Entry { played, ..Entry::default() };
         };
         let lines = self.lines.iter().map(|&(point, score)| Line { score, moves: vec![point] });
         let (nodes, width, time) = (self.nodes, self.lines.len(), Duration::ZERO);
-        let search =
-            Search { lines: lines.collect(), width, is_distinct: true, depth: 0, nodes, time };
+        let search = StoredSearch {
+            lines: lines.collect(),
+            width,
+            is_distinct: true,
+            depth: 0,
+            nodes,
+            time,
+        };
         // Its searches left out moves that differ only by the edges, so a loss is not proven.
         let score = if score.is_loss() { score.unproven() } else { score };
-        let finding = Finding { score, bound: Bound::Exact, depth: 0, nodes, best: Some(best) };
+        let finding = Assessment { score, bound: Bound::Exact, depth: 0, nodes, best: Some(best) };
         let (searches, finding) = (vec![search], Some(finding));
         Entry { played, searches, is_prepared: true, finding, ..Entry::default() }
     }

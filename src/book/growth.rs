@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::advice::Family;
 use super::backup::Coverage;
-use super::entry::Search;
+use super::entry::StoredSearch;
 use super::error::Result;
 use super::key::Stones;
 use super::lookup::Lookup;
@@ -57,7 +57,7 @@ impl Plan {
         })
     }
 
-    fn search(&self, game: &Game) -> (Search, Coverage) {
+    fn search(&self, game: &Game) -> (StoredSearch, Coverage) {
         let (nodes, width) = (self.nodes, self.lines);
         let options =
             Options { hash_bytes: Options::hash_for_nodes(nodes), ..self.options.clone() };
@@ -68,7 +68,7 @@ impl Plan {
             Engine::new(options).search(game, &limits).expect("the game is in progress");
         // With no time in it, the same command always makes the same book.
         let time = Duration::ZERO;
-        let search = Search { lines, width, is_distinct: true, depth, nodes, time };
+        let search = StoredSearch { lines, width, is_distinct: true, depth, nodes, time };
         (search, if is_whole { Coverage::All } else { Coverage::Worthwhile })
     }
 
@@ -97,7 +97,7 @@ impl Plan {
     /// The moves to follow, each with how much it gives up. `None` if the position needs a search.
     fn regrets(&self, book: &Snapshot, game: &Game) -> Result<Option<Vec<(Point, i32)>>> {
         let Family { orientation, entry, mut children } = Family::childless(book, game)?;
-        let suffices = |it: &&Search| it.nodes >= self.nodes && it.answers(self.lines, false);
+        let suffices = |it: &&StoredSearch| it.nodes >= self.nodes && it.answers(self.lines, false);
         let Some(search) = entry.searches.iter().find(suffices).cloned() else { return Ok(None) };
         let played = entry.played.iter().map(|played| played.1.point);
         let moves = played.chain(search.lines.iter().map(|line| line.moves[0]));

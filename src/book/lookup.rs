@@ -6,12 +6,12 @@ use serde::de::DeserializeOwned;
 use super::entry::{Entry, Tally};
 use super::error::{Result, guarded};
 use super::key::{Key, Stones};
-use super::tables::{Bytes, unseal};
+use super::tables::{Blob, unseal};
 use crate::position::board::{Cell, Point};
 use crate::position::game::Game;
 
 pub(super) fn read<T: DeserializeOwned>(
-    table: &impl ReadableTable<Bytes, Bytes>,
+    table: &impl ReadableTable<Blob, Blob>,
     key: &Key,
 ) -> Result<Option<T>> {
     guarded(|| table.get(&*key.0)?.map(|value| unseal(&key.0, value.value())).transpose())

@@ -30,7 +30,7 @@ mod yixin_text;
 pub use advice::Family;
 pub use claim::{Claim, Mark};
 pub use editor::Editor;
-pub use entry::{Batch, Entry, Finding, Search, Tally};
+pub use entry::{Assessment, Entry, ImportId, StoredSearch, Tally};
 pub use error::BookError;
 pub use input::Visitor;
 pub use lookup::Lookup;

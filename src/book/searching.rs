@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::advice::Family;
 use super::backup::Coverage;
 use super::claim::Mark;
-use super::entry::Search;
+use super::entry::StoredSearch;
 use super::error::{BookError, Result};
 use super::key::Stones;
 use super::seeding::{self, Tree};
@@ -93,7 +93,8 @@ impl<'a> Question<'a> {
             }
         }
         self.book.defer(self.seed(engine));
-        let is_news = |search: &Search| stored.is_none_or(|stored| !stored.is_as_good_as(search));
+        let is_news =
+            |search: &StoredSearch| stored.is_none_or(|stored| !stored.is_as_good_as(search));
         let mut saved = Instant::now();
         let found = engine.search_watched(self.game, &self.search_limits(), &mut |event| {
             let Progress::Iteration(found) = event else { return progress(event) };
@@ -131,10 +132,10 @@ impl<'a> Question<'a> {
     }
 
     /// The deepest search in the book that answers the question.
-    fn stored(&self) -> Option<&Search> {
+    fn stored(&self) -> Option<&StoredSearch> {
         let wants_distinct = self.is_distinct && !self.limits.exclusions.first_moves.is_empty();
         let shunned = self.family.shunned();
-        let fits = |search: &&Search| {
+        let fits = |search: &&StoredSearch| {
             search.answers(self.width, wants_distinct)
                 && !self.family.outdates(search)
                 && (self.family.is_lost() || !search.lines[0].score.is_loss())
@@ -143,7 +144,7 @@ impl<'a> Question<'a> {
         self.family.entry.searches.iter().find(fits).filter(|_| self.coverage != Coverage::Chosen)
     }
 
-    fn is_settled_by(&self, stored: &Search, threads: u32) -> bool {
+    fn is_settled_by(&self, stored: &StoredSearch, threads: u32) -> bool {
         let Limits { nodes, depth, is_analysis, .. } = *self.limits;
         let time = self.budget().usual().map(|it| it - self.reserve().unwrap_or_default().min(it));
         nodes.is_some_and(|nodes| stored.nodes >= nodes)
@@ -183,14 +184,14 @@ impl<'a> Question<'a> {
         Limits { started: limits.started.and_then(earlier).or(limits.started), ..limits }
     }
 
-    fn search_of(&self, found: &Analysis, threads: u32) -> Search {
+    fn search_of(&self, found: &Analysis, threads: u32) -> StoredSearch {
         let (lines, width, is_distinct) = (found.lines.clone(), self.width, self.is_distinct);
         let (depth, nodes, time) = (found.depth, found.nodes, found.time * threads);
-        Search { lines, width, is_distinct, depth, nodes, time }
+        StoredSearch { lines, width, is_distinct, depth, nodes, time }
     }
 
     /// A search, completed by the positions after it and by the user's claims.
-    fn analysis(&self, search: &Search, threads: u32) -> Analysis {
+    fn analysis(&self, search: &StoredSearch, threads: u32) -> Analysis {
         let (family, excluded) = (&self.family, &self.limits.exclusions.first_moves);
         let is_searched = |point| search.lines.iter().any(|line| line.moves[0] == point);
         let is_allowed = |point: &Point| !excluded.contains(point) || is_searched(*point);
@@ -221,7 +222,7 @@ impl<'a> Question<'a> {
         Analysis { lines, depth: search.depth, nodes: search.nodes, time: search.time / threads }
     }
 
-    fn tree(&self, engine: &mut Engine, search: &Search) -> Option<Tree> {
+    fn tree(&self, engine: &mut Engine, search: &StoredSearch) -> Option<Tree> {
         let count = (search.nodes / NODES_PER_TWIG).min(*TWIGS.end());
         let is_deepest = self.family.entry.searches.iter().all(|old| search.nodes >= old.nodes);
         (TWIGS.contains(&count) && is_deepest && !self.book.is_read_only()).then(|| {
@@ -231,7 +232,7 @@ impl<'a> Question<'a> {
         })
     }
 
-    fn save(&self, search: &Search, tree: Option<Tree>, patience: Duration) {
+    fn save(&self, search: &StoredSearch, tree: Option<Tree>, patience: Duration) {
         let is_guess = search.depth == 0 && !search.lines[0].score.is_proven();
         if self.book.is_read_only() || is_guess {
             return;

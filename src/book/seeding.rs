@@ -14,7 +14,7 @@ use crate::eval::Score;
 use crate::position::board::{Bitboard, Cell, Colour, Point};
 use crate::position::game::Game;
 use crate::position::threats::{WHITE_TO_MOVE, hash_of, stone_key};
-use crate::search::{self, Bound, PLY, Table};
+use crate::search::{Bound, PLY, Table, TableEntry};
 
 /// A claimed result holds at any depth. No search goes this deep.
 const CLAIM_DEPTH: i32 = 200 * PLY;
@@ -46,14 +46,14 @@ pub fn seed(table: &mut Table, book: &impl Lookup, game: &Game, count: usize) ->
 }
 
 /// An entry with no move takes that of the one it replaces, which would then pass for a winning one.
-fn import(table: &mut Table, hash: u64, entry: search::Entry) {
+fn import(table: &mut Table, hash: u64, entry: TableEntry) {
     if !entry.score.is_win() || entry.best.is_some() || table.probe(hash, 0).best.is_none() {
         table.import(hash, entry);
     }
 }
 
 /// Only the engine's own proofs get a proven score.
-fn table_entry(entry: &Entry) -> Option<search::Entry> {
+fn table_entry(entry: &Entry) -> Option<TableEntry> {
     let best = entry.value().and_then(|value| value.best);
     let (score, bound, depth) = match (entry.proof(), entry.shown()) {
         (Some(proof), _) if proof.score.is_win() => (proof.score, Bound::Lower, 0),
@@ -61,7 +61,7 @@ fn table_entry(entry: &Entry) -> Option<search::Entry> {
         (None, claim) if claim.mark.is_decided() => (claim.estimate()?, Bound::Exact, CLAIM_DEPTH),
         (None, claim) => (claim.estimate()?, claim.bound, i32::from(claim.depth).min(100) * PLY),
     };
-    Some(search::Entry { best, score, bound, depth, ..search::Entry::UNKNOWN })
+    Some(TableEntry { best, score, bound, depth, ..TableEntry::UNKNOWN })
 }
 
 /// The deepest entries that a search left below its root. With them, a later search regains that
@@ -81,13 +81,13 @@ struct Twig {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct HashedPosition {
     hash: u64,
     side: Colour,
     empty: Bitboard,
 }
 
-impl Place {
+impl HashedPosition {
     fn of(game: &Game) -> Self {
         let (side, empty) = (game.side_to_move(), game.board().points_holding(Cell::Empty));
         Self { hash: hash_of(game.board(), side), side, empty }
@@ -106,7 +106,7 @@ impl Place {
 impl Tree {
     /// Follows the deepest entries from the root, until it has `count` of them.
     pub fn gather(table: &Table, game: &Game, count: usize) -> Self {
-        let (mut places, mut twigs) = (vec![Place::of(game)], Vec::new());
+        let (mut places, mut twigs) = (vec![HashedPosition::of(game)], Vec::new());
         let (mut waiting, mut seen) = (BinaryHeap::new(), AHashSet::new());
         while twigs.len() < count {
             let (place, parent) = (places[twigs.len()], twigs.len() as u32);
@@ -120,7 +120,7 @@ impl Tree {
             }
             let Some((depth, Reverse(parent), point)) = waiting.pop() else { break };
             let place = places[parent as usize].after(point);
-            let search::Entry { best, score, bound, .. } = table.probe(place.hash, 0);
+            let TableEntry { best, score, bound, .. } = table.probe(place.hash, 0);
             let best = best.filter(|&best| place.empty.contains(best));
             places.push(place);
             twigs.push(Twig { parent, point, best, score, bound, depth });
@@ -129,10 +129,10 @@ impl Tree {
     }
 
     pub fn plant(self, table: &mut Table, game: &Game) {
-        let mut places = vec![Place::of(game)];
+        let mut places = vec![HashedPosition::of(game)];
         for Twig { parent, point, best, score, bound, depth } in self.0 {
             let place = places[parent as usize].after(point);
-            let entry = search::Entry { best, score, bound, depth, ..search::Entry::UNKNOWN };
+            let entry = TableEntry { best, score, bound, depth, ..TableEntry::UNKNOWN };
             import(table, place.hash, entry);
             places.push(place);
         }

@@ -9,7 +9,7 @@ use super::entry::Entry;
 use super::error::{BookError, Result, guarded};
 use super::key::{Key, Stones};
 use super::lookup::{Lookup, read};
-use super::tables::{Bytes, CHANGES, NUMBERS, POSITIONS, SECTIONS, SETTINGS, TREES, unseal};
+use super::tables::{Blob, CHANGES, NUMBERS, POSITIONS, SECTIONS, SETTINGS, TREES, unseal};
 use crate::position::board::Size;
 use crate::position::rules::Rule;
 
@@ -35,7 +35,7 @@ pub struct Exported {
 
 pub struct Snapshot {
     transaction: ReadTransaction,
-    positions: ReadOnlyTable<Bytes, Bytes>,
+    positions: ReadOnlyTable<Blob, Blob>,
     /// Keeps the file open.
     _connection: Arc<dyn Send + Sync>,
 }

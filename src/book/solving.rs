@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::entry::{Finding, Solved};
+use super::entry::{Assessment, Solved};
 use super::key::Stones;
 use super::store::Book;
-use crate::engine::solver::{Problem, Settings, Solution, Verdict};
+use crate::engine::solver::{Problem, Solution, SolverSettings, Verdict};
 use crate::eval::Score;
 
 /// A failing book never costs the answer: its error waits for [`Book::check`].
-pub fn solve(book: Option<&Book>, problem: &Problem, settings: &Settings) -> Solution {
+pub fn solve(book: Option<&Book>, problem: &Problem, settings: &SolverSettings) -> Solution {
     let Some(book) = book.filter(|_| Stones::of(&problem.game).is_some()) else {
         return problem.solve(settings);
     };
@@ -22,7 +22,7 @@ pub fn solve(book: Option<&Book>, problem: &Problem, settings: &Settings) -> Sol
     })
 }
 
-fn recall(book: &Book, problem: &Problem, settings: &Settings) -> Option<Solution> {
+fn recall(book: &Book, problem: &Problem, settings: &SolverSettings) -> Option<Solution> {
     let entry = book.entry(&problem.game)?;
     let plies = entry.proof().and_then(|proof| proof.score.plies_to_five());
     let solved = entry.solved.into_iter().find(|it| it.answers(problem.attacker, problem.mode))?;
@@ -37,8 +37,8 @@ fn recall(book: &Book, problem: &Problem, settings: &Settings) -> Option<Solutio
 
 fn save(book: &Book, &Problem { ref game, attacker, mode }: &Problem, solution: &Solution) {
     let proof = solution.plies.map(|plies| match attacker == game.side_to_move() {
-        true => Finding::proof(Score::win_in(plies), solution.line.first().copied()),
-        false => Finding::proof(Score::loss_in(plies), None),
+        true => Assessment::proof(Score::win_in(plies), solution.line.first().copied()),
+        false => Assessment::proof(Score::loss_in(plies), None),
     });
     let solved = Solved { attacker, mode, line: proof.map(|_| solution.line.clone()) };
     book.defer(book.edit(|editor| {

@@ -10,17 +10,17 @@ use crate::search::{Bound, Line};
 
 pub const VERSION: u32 = 2;
 
-pub type Bytes = &'static [u8];
+pub type Blob = &'static [u8];
 
 /// The entry of each key.
-pub const POSITIONS: TableDefinition<Bytes, Bytes> = TableDefinition::new("positions");
+pub const POSITIONS: TableDefinition<Blob, Blob> = TableDefinition::new("positions");
 /// For some keys, the top of the tree that a long search built.
-pub const TREES: TableDefinition<Bytes, Bytes> = TableDefinition::new("trees");
+pub const TREES: TableDefinition<Blob, Blob> = TableDefinition::new("trees");
 /// For each rule and size, how many positions there are, and how many of them were searched.
 pub const SECTIONS: TableDefinition<[u8; 3], (u64, u64)> = TableDefinition::new("sections");
 /// [`FORMAT`] and [`CHANGES`].
 pub const NUMBERS: TableDefinition<&str, u64> = TableDefinition::new("kagetsu");
-pub const SETTINGS: TableDefinition<&str, Bytes> = TableDefinition::new("settings");
+pub const SETTINGS: TableDefinition<&str, Blob> = TableDefinition::new("settings");
 
 pub const FORMAT: &str = "format";
 pub const CHANGES: &str = "changes";

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::backup::Coverage;
 use super::growth::Plan;
 use super::key::Stones;
-use super::library::Settings;
+use super::library::ImportSettings;
 use super::*;
 use crate::engine::solver::Problem;
 use crate::formats::record::testing::{again, random_text, records};
@@ -30,8 +30,9 @@ fn point(name: &str) -> Point {
 }
 
 fn from_games(text: &str, plies: usize) -> Book {
-    let (book, batch) = (Book::in_memory(), Batch(1));
-    let settings = Settings { plies, counts_variations: true, batch, ..Settings::default() };
+    let (book, batch) = (Book::in_memory(), ImportId(1));
+    let settings =
+        ImportSettings { plies, counts_variations: true, batch, ..ImportSettings::default() };
     for mut record in records(text) {
         record.rule = Some(Rule::Renju);
         book.edit(|editor| library::import(editor, &record, &settings)).unwrap();
@@ -48,7 +49,7 @@ fn tallies(book: &Book, game: &Game) -> Vec<(u32, u32)> {
 fn searched(book: &Book, moves: &str, best: &str, score: i32, depth: u32) {
     let lines = vec![Line { score: Score::estimate(score), moves: vec![point(best)] }];
     let (nodes, time) = (1000 * u64::from(depth), Duration::ZERO);
-    let search = Search { lines, width: 1, is_distinct: true, depth, nodes, time };
+    let search = StoredSearch { lines, width: 1, is_distinct: true, depth, nodes, time };
     book.edit(|editor| editor.save_search(&game(moves), &search, Coverage::All)).unwrap();
 }
 
@@ -251,7 +252,7 @@ fn from_lib_to_book_to_lib_nothing_is_lost() {
     for_seeds(100, |random| {
         let (library, book) =
             (again(&random_library(random).finish(), Format::Lib), Book::in_memory());
-        book.edit(|editor| library::import(editor, &library, &Settings::default())).unwrap();
+        book.edit(|editor| library::import(editor, &library, &ImportSettings::default())).unwrap();
         let exported = library::export(&book.snapshot().unwrap(), &game("")).unwrap().0;
         assert_eq!(again(&exported, Format::Lib).nodes, library.nodes);
     });

@@ -71,10 +71,10 @@ pub fn read(
     file.rewind()?;
     let mut encoding = match encoding {
         Some(chosen) => chosen,
-        None => guess_encoding(Rows::new(&mut file, is_compressed)?)?,
+        None => guess_encoding(RowReader::new(&mut file, is_compressed)?)?,
     };
     file.rewind()?;
-    let mut rows = Rows::new(Counted(file, &bytes), is_compressed)?;
+    let mut rows = RowReader::new(Counted(file, &bytes), is_compressed)?;
     while rows.advance()? {
         if rows.is_metadata() {
             encoding = if rows.declares_utf8() { UTF_8 } else { encoding };
@@ -88,7 +88,7 @@ pub fn read(
     Ok(Imported { count, is_compressed })
 }
 
-fn guess_encoding(mut rows: Rows) -> Result<&'static Encoding> {
+fn guess_encoding(mut rows: RowReader) -> Result<&'static Encoding> {
     let (mut texts, mut bytes) = (Vec::new(), 0);
     while bytes < SAMPLE_BYTES && rows.advance()? && !rows.declares_utf8() {
         let text = rows.record.get(FIELD_BYTES..).filter(|text| !text.is_ascii());
@@ -99,7 +99,7 @@ fn guess_encoding(mut rows: Rows) -> Result<&'static Encoding> {
 }
 
 /// The keys and records of a file, one pair at a time.
-struct Rows<'a> {
+struct RowReader<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
     is_compressed: bool,
     count: u32,
@@ -112,7 +112,7 @@ struct Rows<'a> {
     record: Vec<u8>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowReader<'a> {
     fn new(file: impl Read + 'a, is_compressed: bool) -> Result<Self> {
         let input: Box<dyn Read> =
             if is_compressed { Box::new(FrameDecoder::new(file)) } else { Box::new(file) };

@@ -32,14 +32,14 @@ impl Credit {
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Bucket {
+struct FailureBucket {
     hashes: [u64; SLOTS],
     credits: [Credit; SLOTS],
     /// The bits in the count of nodes that each failure took; 0 marks a free slot.
     worths: [u8; SLOTS],
 }
 
-impl Bucket {
+impl FailureBucket {
     const EMPTY: Self = Self { hashes: [0; _], credits: [Credit::of(0); _], worths: [0; _] };
 
     /// Without a branch, which could not be predicted.
@@ -55,7 +55,7 @@ impl Bucket {
 /// that took the least work.
 pub struct Failures {
     /// A power of two of them.
-    buckets: Vec<Bucket>,
+    buckets: Vec<FailureBucket>,
     most_buckets: usize,
     count: usize,
 }
@@ -63,8 +63,8 @@ pub struct Failures {
 impl Failures {
     pub fn new(bytes: usize) -> Self {
         // While it grows, the old half is still there.
-        let most_buckets = bytes / 3 * 2 / size_of::<Bucket>();
-        Self { buckets: vec![Bucket::EMPTY; FEWEST_BUCKETS], most_buckets, count: 0 }
+        let most_buckets = bytes / 3 * 2 / size_of::<FailureBucket>();
+        Self { buckets: vec![FailureBucket::EMPTY; FEWEST_BUCKETS], most_buckets, count: 0 }
     }
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl Failures {
 
     #[cold]
     fn grow(&mut self) {
-        let larger = vec![Bucket::EMPTY; 2 * self.buckets.len()];
+        let larger = vec![FailureBucket::EMPTY; 2 * self.buckets.len()];
         self.count = 0;
         for bucket in std::mem::replace(&mut self.buckets, larger) {
             for slot in (0..SLOTS).filter(|&slot| bucket.worths[slot] != 0) {

@@ -36,5 +36,5 @@ pub use worker::{Shared, Worker};
 #[cfg(feature = "study")]
 pub use {
     depth::PLY,
-    table::{Bound, Entry},
+    table::{Bound, TableEntry},
 };

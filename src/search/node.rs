@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::depth::{MAX_PLY, PLY};
 use super::picker::{Pick, Picker};
-use super::table::{Bound, Entry};
+use super::table::{Bound, TableEntry};
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score, StaticEvaluation, Swing};
 use crate::position::board::Point;
@@ -25,14 +25,14 @@ pub enum NodeKind {
 
 /// The question put to a node.
 #[derive(Clone, Copy, Debug)]
-pub struct Query {
+pub struct NodeQuery {
     pub alpha: Score,
     pub beta: Score,
     pub depth: i32,
     pub kind: NodeKind,
 }
 
-impl Query {
+impl NodeQuery {
     /// Asks only whether the score is above `alpha`.
     pub fn above(alpha: Score, depth: i32, kind: NodeKind) -> Self {
         Self { alpha, beta: alpha + 1, depth, kind }
@@ -41,9 +41,9 @@ impl Query {
 
 /// A node whose moves may have to be searched.
 #[derive(Clone, Copy)]
-pub struct Node {
-    pub query: Query,
-    pub entry: Entry,
+pub struct SearchNode {
+    pub query: NodeQuery,
+    pub entry: TableEntry,
     pub evaluation: Score,
     pub rise: Swing,
     pub fall: Swing,
@@ -55,7 +55,7 @@ pub struct Node {
 
 impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// Fails soft. A win that reaches alpha, and a loss that stays below beta, are proofs.
-    pub(super) fn search(&mut self, shared: &Shared, mut query: Query) -> Score {
+    pub(super) fn search(&mut self, shared: &Shared, mut query: NodeQuery) -> Score {
         let (ply, hash) = (self.position.ply(), self.position.hash());
         if query.kind == NodeKind::Pv {
             self.variations[ply].clear();
@@ -84,7 +84,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let (score, best) = self.search_moves(shared, &node);
         if !self.aborted {
             let bound = Bound::of(score, query.alpha, query.beta);
-            let entry = Entry { best, score, depth: query.depth, bound, ..node.entry };
+            let entry = TableEntry { best, score, depth: query.depth, bound, ..node.entry };
             shared.table.store(hash, ply, entry);
             self.learn_error(&entry);
         }
@@ -93,7 +93,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Static wins, a full board, and windows that no five can reach from here.
     #[inline(always)]
-    fn result_without_search(&mut self, query: &mut Query) -> Option<Score> {
+    fn result_without_search(&mut self, query: &mut NodeQuery) -> Option<Score> {
         let ply = self.position.ply();
         match self.position.forced_result() {
             Some(Forced::Win { first, plies }) => {
@@ -113,7 +113,12 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     #[inline(always)]
-    fn open_node(&mut self, shared: &Shared, query: Query, mut entry: Entry) -> Node {
+    fn open_node(
+        &mut self,
+        shared: &Shared,
+        query: NodeQuery,
+        mut entry: TableEntry,
+    ) -> SearchNode {
         let ply = self.position.ply();
         // A four and its block change little, so they are not worth an evaluation between them.
         let StaticEvaluation { value: evaluation, rise, fall } = if self.position.faces_five() {
@@ -126,11 +131,11 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         };
         self.evaluations[ply] = evaluation;
         let improving = ply >= 2 && evaluation > self.evaluations[ply - 2];
-        Node { query, entry, evaluation, rise, fall, improving, excluded: None }
+        SearchNode { query, entry, evaluation, rise, fall, improving, excluded: None }
     }
 
     /// The horizon: the evaluation stands, unless fours win outright.
-    fn leaf(&mut self, shared: &Shared, mut node: Node) -> Score {
+    fn leaf(&mut self, shared: &Shared, mut node: SearchNode) -> Score {
         if node.evaluation < node.query.beta
             && let Some(win) = self.win_by_fours(shared, &mut node)
         {
@@ -140,7 +145,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         node.evaluation
     }
 
-    pub(super) fn remember_evaluation(&self, shared: &Shared, node: &Node) {
+    pub(super) fn remember_evaluation(&self, shared: &Shared, node: &SearchNode) {
         if node.entry.bound == Bound::None {
             shared.table.store(self.position.hash(), self.position.ply(), node.entry);
         }
@@ -148,7 +153,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// A VCF, if there is one that ends the search of this node.
     #[inline(always)]
-    fn win_by_fours(&mut self, shared: &Shared, node: &mut Node) -> Option<Score> {
+    fn win_by_fours(&mut self, shared: &Shared, node: &mut SearchNode) -> Option<Score> {
         if node.entry.no_vcf {
             return None;
         }
@@ -158,7 +163,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         };
         let (ply, query) = (self.position.ply(), node.query);
         let score = Score::win_in(ply + win.plies);
-        node.entry = Entry { best: Some(win.first), score, bound: Bound::Lower, ..node.entry };
+        node.entry = TableEntry { best: Some(win.first), score, bound: Bound::Lower, ..node.entry };
         shared.table.store(self.position.hash(), ply, node.entry);
         if query.kind == NodeKind::Pv {
             self.end_variation(win.first);
@@ -168,7 +173,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     /// Teaches the correction history, if the search has shown the evaluation to be wrong.
-    fn learn_error(&mut self, entry: &Entry) {
+    fn learn_error(&mut self, entry: &TableEntry) {
         if let Some(StaticEvaluation { value, .. }) = entry.evaluation
             && (entry.is_at_least(value) || entry.is_at_most(value))
         {
@@ -186,7 +191,11 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// The best score, and its move if that raised alpha.
     #[inline(never)]
-    pub(super) fn search_moves(&mut self, shared: &Shared, node: &Node) -> (Score, Option<Point>) {
+    pub(super) fn search_moves(
+        &mut self,
+        shared: &Shared,
+        node: &SearchNode,
+    ) -> (Score, Option<Point>) {
         let (ply, mut query) = (self.position.ply(), node.query);
         let mut picker = Picker::new(
             self.position.empty(),
@@ -223,7 +232,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             // No move may end up deeper than its node, or a line of them would never end.
             let depth =
                 query.depth - (cost - self.singular_extension(shared, node, pick.point)).max(0);
-            let score = self.search_move(shared, Query { depth, ..query }, pick, count);
+            let score = self.search_move(shared, NodeQuery { depth, ..query }, pick, count);
             if self.aborted {
                 break;
             }
@@ -265,27 +274,27 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     pub(super) fn search_move(
         &mut self,
         shared: &Shared,
-        query: Query,
+        query: NodeQuery,
         pick: Pick,
         count: i32,
     ) -> Score {
-        let Query { alpha, beta, depth, kind } = query;
+        let NodeQuery { alpha, beta, depth, kind } = query;
         let opposite = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
         let reduction = Self::late_move_reduction(shared, query, pick, count);
         self.make(shared, pick.point);
         let mut score = Score::INFINITY;
         if reduction >= PLY / 4 {
-            score =
-                -self.search(shared, Query::above(-alpha - 1, depth - reduction, NodeKind::Cut));
+            score = -self
+                .search(shared, NodeQuery::above(-alpha - 1, depth - reduction, NodeKind::Cut));
         }
         // A proven win needs no deeper look.
         let doubtful =
             |score: Score| score > alpha && (score == Score::INFINITY || !score.is_win());
         if doubtful(score) && (kind != NodeKind::Pv || count > 1) {
-            score = -self.search(shared, Query::above(-alpha - 1, depth, opposite));
+            score = -self.search(shared, NodeQuery::above(-alpha - 1, depth, opposite));
         }
         if kind == NodeKind::Pv && (count == 1 || score > alpha) {
-            let exact = -self.search(shared, Query { alpha: -beta, beta: -alpha, depth, kind });
+            let exact = -self.search(shared, NodeQuery { alpha: -beta, beta: -alpha, depth, kind });
             let proof_was_lost = count > 1 && score.is_win() && exact < score;
             score = if proof_was_lost { score } else { exact };
         }

@@ -1,7 +1,7 @@
 //! Giving up on nodes and moves that are unlikely to matter. None of this returns a proof.
 
 use super::depth::PLY;
-use super::node::{Node, NodeKind, Query};
+use super::node::{NodeKind, NodeQuery, SearchNode};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score, Swing};
@@ -14,7 +14,7 @@ fn scaled(margin: i32, swing: Swing, share: i32) -> i32 {
     margin + swing.excess(margin) * share / 64
 }
 
-impl Node {
+impl SearchNode {
     /// The evaluation, or the table's score where that is known to be nearer the truth.
     fn estimate(&self) -> Score {
         let entry = &self.entry;
@@ -31,7 +31,7 @@ impl Node {
 impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// Whether the node is so far below alpha that only a VCF could save it.
     #[inline(always)]
-    pub(super) fn razors(&self, shared: &Shared, node: &Node) -> bool {
+    pub(super) fn razors(&self, shared: &Shared, node: &SearchNode) -> bool {
         let (parameters, query) = (shared.parameters, node.query);
         let margin = parameters.razor_base + parameters.razor_per_ply * query.depth / PLY;
         let margin = scaled(margin, node.rise, parameters.razor_swing);
@@ -40,7 +40,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// A score of at least beta, if the node is good enough to need no search.
     #[inline(always)]
-    pub(super) fn prune_node(&mut self, shared: &Shared, node: &Node) -> Option<Score> {
+    pub(super) fn prune_node(&mut self, shared: &Shared, node: &SearchNode) -> Option<Score> {
         if !node.may_be_pruned() {
             return None;
         }
@@ -48,7 +48,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     #[inline(always)]
-    fn reverse_futility(&self, shared: &Shared, node: &Node) -> Option<Score> {
+    fn reverse_futility(&self, shared: &Shared, node: &SearchNode) -> Option<Score> {
         let (parameters, query) = (shared.parameters, node.query);
         let margin = parameters.reverse_futility_base
             + parameters.reverse_futility_per_ply * query.depth / PLY
@@ -62,8 +62,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     /// Whether beta holds even if the opponent moves twice.
-    fn null_move(&mut self, shared: &Shared, node: &Node) -> Option<Score> {
-        let (parameters, Query { beta, depth, .. }) = (shared.parameters, node.query);
+    fn null_move(&mut self, shared: &Shared, node: &SearchNode) -> Option<Score> {
+        let (parameters, NodeQuery { beta, depth, .. }) = (shared.parameters, node.query);
         let margin = scaled(parameters.null_move_margin, node.fall, parameters.null_move_swing);
         if depth < 4 * PLY
             || node.evaluation < beta + margin
@@ -74,7 +74,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
         self.position.pass();
         let score =
-            -self.search(shared, Query::above(-beta, depth * 2 / 3 - 3 * PLY, NodeKind::All));
+            -self.search(shared, NodeQuery::above(-beta, depth * 2 / 3 - 3 * PLY, NodeKind::All));
         self.position.undo();
         (score >= beta).then_some(beta)
     }
@@ -88,19 +88,24 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// Whether the node is too shallow to be worth ranking points where neither side has a threat
     /// to make. Early in a game few points have one, and the others matter.
     #[inline(always)]
-    pub(super) fn prunes_idle_points(&self, shared: &Shared, node: &Node) -> bool {
+    pub(super) fn prunes_idle_points(&self, shared: &Shared, node: &SearchNode) -> bool {
         node.query.depth < shared.parameters.idle_points_depth && self.position.stone_count() >= 10
     }
 
     /// Whether `pick` and all later moves are too late or too unlikely, after `count` were searched.
     #[inline(always)]
-    pub(super) fn prunes_the_rest(shared: &Shared, node: &Node, pick: Pick, count: i32) -> bool {
+    pub(super) fn prunes_the_rest(
+        shared: &Shared,
+        node: &SearchNode,
+        pick: Pick,
+        count: i32,
+    ) -> bool {
         let allowance = node.rise.min(Swing::WILD).excess(shared.parameters.surprise_swing);
         Self::prunes_by_move_count(shared, node, count)
             || Self::prunes_by_policy(shared, node.query.depth, pick.surprise - allowance)
     }
 
-    fn prunes_by_move_count(shared: &Shared, node: &Node, count: i32) -> bool {
+    fn prunes_by_move_count(shared: &Shared, node: &SearchNode, count: i32) -> bool {
         let (parameters, depth) = (shared.parameters, node.query.depth);
         let growth = parameters.move_count_growth * (depth * depth / PLY) / PLY;
         16 * count >= parameters.move_count_base + if node.improving { growth } else { growth / 2 }
@@ -113,7 +118,13 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Whether a move that threatens nothing is unlikely to lift the evaluation to alpha.
     #[inline(always)]
-    pub(super) fn is_futile(&self, shared: &Shared, node: &Node, pick: Pick, count: i32) -> bool {
+    pub(super) fn is_futile(
+        &self,
+        shared: &Shared,
+        node: &SearchNode,
+        pick: Pick,
+        count: i32,
+    ) -> bool {
         let (parameters, query) = (shared.parameters, node.query);
         let depth =
             (query.depth - Self::late_move_reduction(shared, query, pick, count + 1)).max(0);

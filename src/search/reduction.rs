@@ -1,7 +1,7 @@
 //! How deep each move is searched: its cost, its extensions and its reductions.
 
 use super::depth::{PLY, log2};
-use super::node::{Node, NodeKind, Query};
+use super::node::{NodeKind, NodeQuery, SearchNode};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
 use crate::eval::{BIT, Evaluator, Swing};
@@ -27,7 +27,12 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Extends the hash move if a shallow search finds nothing else nearly as good.
     #[inline(always)]
-    pub(super) fn singular_extension(&mut self, shared: &Shared, node: &Node, point: Point) -> i32 {
+    pub(super) fn singular_extension(
+        &mut self,
+        shared: &Shared,
+        node: &SearchNode,
+        point: Point,
+    ) -> i32 {
         let (parameters, entry, depth) = (shared.parameters, &node.entry, node.query.depth);
         let worth_testing = depth >= parameters.singular_depth
             && entry.best == Some(point)
@@ -39,21 +44,22 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             return 0;
         }
         let bar = entry.score - parameters.singular_margin_per_ply * depth / PLY;
-        let query = Query::above(bar, depth / 2, NodeKind::All);
-        let (rival, _) = self.search_moves(shared, &Node { query, excluded: Some(point), ..*node });
+        let query = NodeQuery::above(bar, depth / 2, NodeKind::All);
+        let (rival, _) =
+            self.search_moves(shared, &SearchNode { query, excluded: Some(point), ..*node });
         if rival <= bar { parameters.singular_extension } else { 0 }
     }
 
     /// How much shallower all of a node's moves are tried.
     #[inline(always)]
-    pub(super) fn node_reduction(shared: &Shared, node: &Node) -> i32 {
+    pub(super) fn node_reduction(shared: &Shared, node: &SearchNode) -> i32 {
         Self::unknown_reduction(shared, node) + Self::calm_reduction(shared, node)
     }
 
     /// Reduces a node that the table knows little about: its moves will be badly ordered, and the
     /// next iteration can return to it better informed.
     #[inline(always)]
-    fn unknown_reduction(shared: &Shared, node: &Node) -> i32 {
+    fn unknown_reduction(shared: &Shared, node: &SearchNode) -> i32 {
         let (parameters, query) = (shared.parameters, node.query);
         match node.entry.best {
             _ if query.depth < 3 * PLY || query.kind == NodeKind::All => 0,
@@ -67,7 +73,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Reduces a node where a search is expected to confirm the evaluation.
     #[inline(always)]
-    fn calm_reduction(shared: &Shared, node: &Node) -> i32 {
+    fn calm_reduction(shared: &Shared, node: &SearchNode) -> i32 {
         let excess = |swing: Swing| swing.excess(shared.parameters.calm_reduction);
         (-(excess(node.rise) + excess(node.fall)) / 2).max(0)
     }
@@ -80,7 +86,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     #[inline(always)]
     pub(super) fn late_move_reduction(
         shared: &Shared,
-        query: Query,
+        query: NodeQuery,
         pick: Pick,
         count: i32,
     ) -> i32 {

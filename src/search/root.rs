@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::clock::Trend;
 use super::depth::PLY;
 use super::history::History;
-use super::node::{NodeKind, Query};
+use super::node::{NodeKind, NodeQuery};
 use super::picker::{Pick, Picker};
 use super::root_move::{RootMove, exchange_refutations};
 use super::worker::{Shared, Worker};
@@ -201,7 +201,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
         let mut width = shared.parameters.aspiration + (expected - Score::DRAW).abs() / 8;
         let mut query =
-            Query { alpha: -Score::INFINITY, beta: Score::INFINITY, depth, kind: NodeKind::Pv };
+            NodeQuery { alpha: -Score::INFINITY, beta: Score::INFINITY, depth, kind: NodeKind::Pv };
         if depth >= 4 * PLY && !expected.is_proven() {
             (query.alpha, query.beta) = (expected - width, expected + width);
         }
@@ -236,7 +236,12 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             Some(loss) if !moves[0].score.is_win() => (-Score::INFINITY, loss),
             _ => (moves[0].score, Score::INFINITY),
         };
-        self.search_root(shared, moves, Query { alpha, beta, depth, kind: NodeKind::Pv }, progress);
+        self.search_root(
+            shared,
+            moves,
+            NodeQuery { alpha, beta, depth, kind: NodeKind::Pv },
+            progress,
+        );
     }
 
     /// Searches all of `moves`. Each that raises alpha goes to the front at once, so that an
@@ -245,7 +250,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         &mut self,
         shared: &Shared,
         moves: &mut [RootMove],
-        mut query: Query,
+        mut query: NodeQuery,
         progress: &mut dyn FnMut(Progress),
     ) -> Score {
         let mut best_score = -Score::INFINITY;
@@ -261,7 +266,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             count += 1;
             progress(Progress::Trying(root.pick.point));
             let nodes_before = self.position.moves_made();
-            let score = self.search_move(shared, Query { depth, ..query }, root.pick, count);
+            let score = self.search_move(shared, NodeQuery { depth, ..query }, root.pick, count);
             root.nodes += self.position.moves_made() - nodes_before;
             if self.aborted {
                 break;

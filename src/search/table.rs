@@ -55,7 +55,7 @@ impl Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct TableEntry {
     pub best: Option<Point>,
     pub score: Score,
     pub evaluation: Option<StaticEvaluation>,
@@ -65,7 +65,7 @@ pub struct Entry {
     pub no_vcf: bool,
 }
 
-impl Entry {
+impl TableEntry {
     pub const UNKNOWN: Self = Self {
         best: None,
         score: Score::DRAW,
@@ -195,17 +195,17 @@ impl Table {
         prefetch(self.bucket(hash));
     }
 
-    /// The entry of a position at `ply`, or [`Entry::UNKNOWN`].
+    /// The entry of a position at `ply`, or [`TableEntry::UNKNOWN`].
     #[inline(always)]
-    pub fn probe(&self, hash: u64, ply: usize) -> Entry {
+    pub fn probe(&self, hash: u64, ply: usize) -> TableEntry {
         for slot in self.bucket(hash) {
             let data = slot.data.load(Relaxed);
             if slot.check.load(Relaxed) ^ data == hash && data != 0 {
-                let entry = Entry::unpack(data);
-                return Entry { score: entry.score.delayed(ply as i32), ..entry };
+                let entry = TableEntry::unpack(data);
+                return TableEntry { score: entry.score.delayed(ply as i32), ..entry };
             }
         }
-        Entry::UNKNOWN
+        TableEntry::UNKNOWN
     }
 
     /// The share of slots in use, from a sample.
@@ -219,28 +219,28 @@ impl Table {
 
     /// Each hash with its entry.
     #[cfg(feature = "cli")]
-    pub fn export(&self) -> impl Iterator<Item = (u64, Entry)> {
+    pub fn export(&self) -> impl Iterator<Item = (u64, TableEntry)> {
         self.buckets().as_flattened().iter().filter_map(|slot| {
             let data = slot.data.load(Relaxed);
-            (data != 0).then(|| (slot.check.load(Relaxed) ^ data, Entry::unpack(data)))
+            (data != 0).then(|| (slot.check.load(Relaxed) ^ data, TableEntry::unpack(data)))
         })
     }
 
     /// Stores an entry that comes from outside a search.
     #[cfg(feature = "study")]
-    pub fn import(&mut self, hash: u64, entry: Entry) {
+    pub fn import(&mut self, hash: u64, entry: TableEntry) {
         self.used = true;
         self.store(hash, 0, entry);
     }
 
-    pub fn store(&self, hash: u64, ply: usize, mut entry: Entry) {
+    pub fn store(&self, hash: u64, ply: usize, mut entry: TableEntry) {
         entry.score = entry.score.delayed(-(ply as i32));
         let bucket = self.bucket(hash);
         let (mut victim, mut least_worth) = (&bucket[0], i32::MAX);
         for slot in bucket {
             let data = slot.data.load(Relaxed);
             let (old, age) =
-                (Entry::unpack(data), self.age.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES);
+                (TableEntry::unpack(data), self.age.wrapping_sub((data >> AGE_SHIFT) as u8) % AGES);
             if slot.check.load(Relaxed) ^ data == hash {
                 (victim, entry) = (slot, merge(old, entry, age == 0));
                 break;
@@ -258,8 +258,8 @@ impl Table {
 
 /// Chooses between two entries for one position. The new one wins, unless it is an estimate and
 /// the old one is a proof or comes from a much deeper search.
-fn merge(old: Entry, new: Entry, same_search: bool) -> Entry {
-    let is_proof = |entry: Entry| {
+fn merge(old: TableEntry, new: TableEntry, same_search: bool) -> TableEntry {
+    let is_proof = |entry: TableEntry| {
         entry.score.is_proven()
             && entry.bound != Bound::None
             && entry.bound != if entry.score.is_win() { Bound::Upper } else { Bound::Lower }
@@ -268,7 +268,7 @@ fn merge(old: Entry, new: Entry, same_search: bool) -> Entry {
     if !is_proof(new) && (is_proof(old) || much_deeper) {
         old
     } else {
-        Entry { best: new.best.or(old.best), ..new }
+        TableEntry { best: new.best.or(old.best), ..new }
     }
 }
 
@@ -280,7 +280,7 @@ mod tests {
     fn a_win_is_counted_from_where_it_is_read() {
         let mut table = Table::new(0);
         table.begin_search(None);
-        let entry = Entry {
+        let entry = TableEntry {
             best: "z26".parse().ok(),
             score: Score::win_in(9),
             evaluation: Some(StaticEvaluation {
@@ -293,11 +293,11 @@ mod tests {
             no_vcf: true,
         };
         table.store(0, 4, entry);
-        assert_eq!(table.probe(0, 2), Entry { score: Score::win_in(7), ..entry });
-        assert_eq!(table.probe(1, 2), Entry::UNKNOWN);
-        table.store(0, 4, Entry { score: Score::DRAW, depth: 9 * PLY, ..entry });
+        assert_eq!(table.probe(0, 2), TableEntry { score: Score::win_in(7), ..entry });
+        assert_eq!(table.probe(1, 2), TableEntry::UNKNOWN);
+        table.store(0, 4, TableEntry { score: Score::DRAW, depth: 9 * PLY, ..entry });
         assert_eq!(table.probe(0, 4), entry, "an estimate does not displace a proof");
         table.clear();
-        assert_eq!(table.probe(0, 2), Entry::UNKNOWN);
+        assert_eq!(table.probe(0, 2), TableEntry::UNKNOWN);
     }
 }

@@ -8,13 +8,13 @@ use crate::games::notation::name;
 use crate::games::notation::one_line;
 use crate::position::board::Point;
 
-pub struct Place {
+pub struct TreePlace {
     tree: Record,
     /// The index of a node, or `None` for the whole tree.
     node: Option<usize>,
 }
 
-impl Place {
+impl TreePlace {
     /// After `moves`, and then along the main line until `count` moves are made in all.
     pub fn new(tree: Record, moves: &[Option<Point>], count: Option<usize>) -> Result<Self> {
         if moves.is_empty() && count.is_none() {
@@ -57,7 +57,7 @@ impl Place {
 
 /// A move of the file, with what is written on it.
 #[derive(Serialize)]
-pub struct Branch {
+pub struct Continuation {
     #[serde(rename = "move")]
     point: Option<Point>,
     label: Option<String>,
@@ -65,8 +65,8 @@ pub struct Branch {
     comment: String,
 }
 
-impl Branch {
-    pub fn all_at(Place { tree, node }: &Place) -> Vec<Self> {
+impl Continuation {
+    pub fn all_at(TreePlace { tree, node }: &TreePlace) -> Vec<Self> {
         let Some(node) = *node else { return Vec::new() };
         let branch = |child: usize| {
             let (point, note) = (tree.nodes[child].point, tree.nodes[child].note());

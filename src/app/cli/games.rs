@@ -8,7 +8,7 @@ use ratatui::text::Span;
 use serde::Serialize;
 
 use super::source::SourceArguments;
-use crate::formats::record::{Builder, Filter, Phrase, Record, typed_moves};
+use crate::formats::record::{Builder, GameFilter, Phrase, Record, typed_moves};
 use crate::games::Side;
 use crate::games::notation::one_line;
 use crate::games::opening::named::{self, Named};
@@ -80,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let position = (!position.is_empty()).then(|| moves(position, size.unwrap_or_default()));
     let position = position.transpose().context("--position")?;
     let filter =
-        Filter { players: player.clone(), event: event.clone(), opening: *opening, position };
+        GameFilter { players: player.clone(), event: event.clone(), opening: *opening, position };
     let numbered = records.iter().zip(source.number.map_or(1, usize::from)..);
     let found = numbered.filter(|(record, _)| filter.admits(record));
     let games = found.map(|(record, number)| Listed::new(record, number)).collect();

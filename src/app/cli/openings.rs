@@ -25,11 +25,11 @@ const BALANCED: f64 = 0.15;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: OpeningsCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum OpeningsCommand {
     /// Make distinct balanced openings, in the offset format
     Generate {
         /// How many
@@ -81,11 +81,11 @@ struct Common {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     match &arguments.command {
-        Command::Generate { count, seed, nodes, out, common } => {
+        OpeningsCommand::Generate { count, seed, nodes, out, common } => {
             generate(*count, *seed, *nodes, out.as_deref(), common)
         }
-        Command::Check { file, nodes, common } => check(file, *nodes, common),
-        Command::List { nodes, json, common } => list(*nodes, *json, common),
+        OpeningsCommand::Check { file, nodes, common } => check(file, *nodes, common),
+        OpeningsCommand::List { nodes, json, common } => list(*nodes, *json, common),
     }
 }
 

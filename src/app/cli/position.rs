@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::branches::Place;
+use super::branches::TreePlace;
 use super::source::SourceArguments;
 use crate::formats::record::{Builder, Record, typed_moves};
 use crate::games::notation::{move_list, one_line};
@@ -19,7 +19,7 @@ use crate::support::files;
 
 /// What a command gets that also takes the three-colour games.
 pub enum Given {
-    Plain(Place),
+    Plain(TreePlace),
     Coloured(Box<ColouredGame>),
 }
 
@@ -126,13 +126,13 @@ impl PositionArguments {
     }
 
     pub fn cut(&self, record: Record) -> Result<Record> {
-        self.place(record).map(Place::into_line)
+        self.place(record).map(TreePlace::into_line)
     }
 
-    fn place(&self, record: Record) -> Result<Place> {
+    fn place(&self, record: Record) -> Result<TreePlace> {
         let words = if self.file().is_some() { &self.moves[1..] } else { &[] };
         let moves = moves_of(&words.join(" ".as_ref()).to_string_lossy(), record.size)?;
-        Place::new(record, &moves, self.move_count)
+        TreePlace::new(record, &moves, self.move_count)
     }
 
     fn whole_record(&self) -> Result<Record> {

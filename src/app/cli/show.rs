@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::arguments::{print, write_out};
-use super::branches::Branch;
+use super::branches::Continuation;
 use super::position::{Given, PositionArguments};
 use super::wording::{board, caption, joined, move_number, position_json};
 use super::{coloured, outputs};
@@ -45,7 +45,7 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     ensure!(!json || svg != Some(None), "--json and --svg cannot both use standard output");
     let (diagram, object, text) = match position.given()? {
         Given::Plain(place) => {
-            let (record, branches) = (place.line(), Branch::all_at(&place));
+            let (record, branches) = (place.line(), Continuation::all_at(&place));
             let game = position.replay(&record)?;
             let (object, text) =
                 (as_json(&game, &record, &branches), as_text(&game, &record, &branches));
@@ -121,7 +121,7 @@ fn comment<'a>(game: &Game, record: &'a Record) -> &'a str {
     &record.nodes[game.moves().len()].note().comment
 }
 
-fn as_text(game: &Game, record: &Record, branches: &[Branch]) -> String {
+fn as_text(game: &Game, record: &Record, branches: &[Continuation]) -> String {
     let mut lines = vec![board(game), String::new()];
     lines.extend(players(record.info()));
     lines.push(caption(game));
@@ -141,12 +141,12 @@ fn as_text(game: &Game, record: &Record, branches: &[Branch]) -> String {
     lines.extend(comment(game, record).lines().map(|line| format!("> {}", one_line(line))));
     if !branches.is_empty() {
         lines.push("The file goes on with:".to_owned());
-        lines.extend(branches.iter().map(Branch::text));
+        lines.extend(branches.iter().map(Continuation::text));
     }
     lines.join("\n")
 }
 
-fn as_json(game: &Game, record: &Record, branches: &[Branch]) -> serde_json::Value {
+fn as_json(game: &Game, record: &Record, branches: &[Continuation]) -> serde_json::Value {
     let fouls: Vec<_> =
         fouls(game).iter().map(|(point, kind)| json!({ "point": point, "kind": kind })).collect();
     let (mut threats, mut quiet) = (Vec::new(), Vec::new());

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::Target;
 use crate::formats::game_record::ReplayError;
 use crate::formats::procedure_record::ProcedureRecordError;
-use crate::formats::record::{self, Filter, Format, Hints};
+use crate::formats::record::{self, Format, GameFilter, Hints};
 use crate::games::any_game::AnyGame;
 use crate::games::opening::named::Named;
 use crate::games::procedure::StepError;
@@ -29,7 +29,7 @@ fn games(mark: &[u8], bytes: &[u8]) {
     let marked = [mark, bytes.strip_prefix(mark).unwrap_or(bytes)].concat();
     let Ok(reading) = record::read(&marked, Hints::default()) else { return };
     let position = Some(reading.records[0].main_line().iter().map(|node| node.point).collect());
-    let filter = Filter { position, ..Filter::default() };
+    let filter = GameFilter { position, ..GameFilter::default() };
     for (index, record) in reading.records.iter().enumerate() {
         // Only in SGF do the steps of a procedure come from the file, and not from a reader.
         if let Err(ReplayError::Plain(error)) = AnyGame::replay(record) {

@@ -144,14 +144,14 @@ pub enum PositionEdit {
     Delete,
     /// If it is recursive, the children that do not fit are searched for more.
     DeleteChildren {
-        filter: Filter,
+        filter: Deletion,
         is_recursive: bool,
     },
 }
 
 /// Which records to delete, by their result for the player who has just moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Filter {
+pub enum Deletion {
     All,
     Won,
     Lost,

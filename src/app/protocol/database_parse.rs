@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Read};
 
-use super::command::{DatabaseCommand, Filter, PositionEdit, Query, Refusal, Transfer};
+use super::command::{DatabaseCommand, Deletion, PositionEdit, Query, Refusal, Transfer};
 use super::fields::{coordinates, first_word, list, numbers, path, quotation};
 use crate::support::files::tidy_lines;
 
@@ -95,15 +95,15 @@ fn deletion(text: &str) -> Result<PositionEdit, Refusal> {
     let (word, rest) = first_word(&text);
     let name = word.strip_suffix("recursive");
     let filter = match (name.unwrap_or(word), numbers(rest)) {
-        ("", _) => Filter::All,
-        ("w", _) => Filter::Won,
-        ("l", _) => Filter::Lost,
-        ("wl", _) => Filter::WonOrLost,
-        ("wld", _) => Filter::Decided,
-        ("nonwl", _) => Filter::NotWonOrLost,
-        ("nonwld", _) => Filter::Undecided,
-        ("wlnostep", _) => Filter::WithoutDistance,
-        ("wlinstep", Some([plies])) => Filter::Within(plies),
+        ("", _) => Deletion::All,
+        ("w", _) => Deletion::Won,
+        ("l", _) => Deletion::Lost,
+        ("wl", _) => Deletion::WonOrLost,
+        ("wld", _) => Deletion::Decided,
+        ("nonwl", _) => Deletion::NotWonOrLost,
+        ("nonwld", _) => Deletion::Undecided,
+        ("wlnostep", _) => Deletion::WithoutDistance,
+        ("wlinstep", Some([plies])) => Deletion::Within(plies),
         _ => return Err(Refusal::Expected("w, l, wl, wld, nonwl, nonwld, wlnostep or wlinstep n")),
     };
     Ok(PositionEdit::DeleteChildren { filter, is_recursive: name.is_some() })

@@ -9,7 +9,7 @@ use crc32fast::Hasher;
 use crate::eval::Score;
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;
-use crate::search::{Bound, Entry, PLY, Table};
+use crate::search::{Bound, PLY, Table, TableEntry};
 use crate::support::envelope::{Envelope, EnvelopeError};
 use crate::support::files;
 
@@ -44,7 +44,7 @@ fn game(rule: Rule, size: Size) -> [u8; 3] {
 /// | 54 | Set if no VCF was found |
 ///
 /// The other bits are ignored. An evaluation is not stored, since it may be another network's.
-fn encode(entry: Entry) -> u64 {
+fn encode(entry: TableEntry) -> u64 {
     let bound = BOUNDS.iter().position(|&bound| bound == entry.bound).unwrap_or_default();
     u64::from(entry.score.to_bits().cast_unsigned())
         | (entry.best.unwrap_or(Point::NOWHERE).index() as u64) << 32
@@ -53,9 +53,9 @@ fn encode(entry: Entry) -> u64 {
         | u64::from(entry.no_vcf) << 54
 }
 
-fn decode(word: u64) -> Option<Entry> {
+fn decode(word: u64) -> Option<TableEntry> {
     let (score, best) = (Score::from_bits(word as i16), Point::from_index((word >> 32) as usize));
-    (score.abs() < Score::INFINITY).then(|| Entry {
+    (score.abs() < Score::INFINITY).then(|| TableEntry {
         best: (best != Point::NOWHERE).then_some(best),
         score,
         evaluation: None,
@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn the_encoding_of_an_entry_does_not_change() {
-        let entry = Entry {
+        let entry = TableEntry {
             best: "h8".parse().ok(),
             score: Score::loss_in(6),
             evaluation: None,

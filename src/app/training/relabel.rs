@@ -5,7 +5,7 @@
 
 use super::record::SearchedMove;
 use crate::engine::Options;
-use crate::engine::solver::{Verdict, solve};
+use crate::engine::solver::solve;
 use crate::eval::Score;
 use crate::position::game::Game;
 use crate::position::threats::Threat;
@@ -26,9 +26,9 @@ pub fn relabel(mut game: Game, turns: &mut [SearchedMove], options: &Options, no
         if wins_from_next_turn[mover]
             && !turns[index].score.is_proven()
             && let Ok(solution) = solve(&game, Mode::Vct, options, &Limits::nodes(nodes))
-            && solution.verdict == Verdict::Win
+            && let Some(plies) = solution.plies
         {
-            let (best, plies) = (solution.line[0], solution.line.len() + 2);
+            let best = solution.line[0];
             turns[index] = SearchedMove { best, score: Score::win_in(plies), ..turns[index] };
             if turns[index].played == best && !turns[index + 1].score.is_proven() {
                 turns[index + 1].score = Score::loss_in(plies - 1);

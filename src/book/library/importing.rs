@@ -2,38 +2,38 @@
 
 use super::label::{Letters, claim_of};
 use crate::book::editor::Editor;
-use crate::book::entry::{Batch, Branch, Entry, LineHash, Tally};
+use crate::book::entry::{Branch, Entry, ImportId, LineHash, Tally};
 use crate::book::error::Result;
 use crate::book::key::Stones;
 use crate::formats::record::{Note, Record};
 use crate::position::board::{Colour, Point};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub struct ImportSettings {
     pub letters: Letters,
     /// Moves after this many stones are left out.
     pub plies: usize,
     /// Whether every variation counts as a game. Otherwise only a main line with a result does.
     pub counts_variations: bool,
-    pub batch: Batch,
+    pub batch: ImportId,
 }
 
-impl Default for Settings {
+impl Default for ImportSettings {
     fn default() -> Self {
-        let (letters, batch) = (Letters::default(), Batch(fastrand::u32(..)));
+        let (letters, batch) = (Letters::default(), ImportId(fastrand::u32(..)));
         Self { letters, plies: usize::MAX, counts_variations: false, batch }
     }
 }
 
 /// A position on the way to the current node. It is written once all its branches are known.
-struct Step {
+struct Ancestor {
     stones: Stones,
     line: LineHash,
     entry: Entry,
 }
 
 /// Returns the number of moves that it took.
-pub fn import(editor: &mut Editor, record: &Record, settings: &Settings) -> Result<u64> {
+pub fn import(editor: &mut Editor, record: &Record, settings: &ImportSettings) -> Result<u64> {
     import_watched(editor, record, settings, &mut || {})
 }
 
@@ -41,7 +41,7 @@ pub fn import(editor: &mut Editor, record: &Record, settings: &Settings) -> Resu
 pub fn import_watched(
     editor: &mut Editor,
     record: &Record,
-    settings: &Settings,
+    settings: &ImportSettings,
     progress: &mut dyn FnMut(),
 ) -> Result<u64> {
     let of =
@@ -54,11 +54,12 @@ pub fn import_watched(
         // It speaks of that game, and not of the empty board.
         root.comment.clear();
     }
-    let (mut path, mut count) = (vec![Step { stones, line: LineHash::default(), entry: root }], 0);
+    let (mut path, mut count) =
+        (vec![Ancestor { stones, line: LineHash::default(), entry: root }], 0);
     for node in &record.nodes[1..] {
         progress();
         close(editor, &mut path, node.depth as usize)?;
-        let is_wanted = |parent: &&mut Step| parent.stones.count() < settings.plies;
+        let is_wanted = |parent: &&mut Ancestor| parent.stones.count() < settings.plies;
         let Some(parent) = path.get_mut(node.depth as usize - 1).filter(is_wanted) else {
             continue;
         };
@@ -79,7 +80,7 @@ fn entry_of(note: &Note) -> Entry {
     entry
 }
 
-impl Step {
+impl Ancestor {
     fn branch(&mut self, point: Option<Point>, note: &Note, letters: Letters) -> Self {
         let (stones, mut entry) = (self.stones.after(point), entry_of(note));
         let mut label = None;
@@ -100,15 +101,15 @@ impl Step {
 }
 
 /// Writes the steps beyond the first `length`.
-fn close(editor: &mut Editor, path: &mut Vec<Step>, length: usize) -> Result<()> {
+fn close(editor: &mut Editor, path: &mut Vec<Ancestor>, length: usize) -> Result<()> {
     while path.len() > length
-        && let Some(Step { stones, line, entry }) = path.pop()
+        && let Some(Ancestor { stones, line, entry }) = path.pop()
     {
         let contradictions = editor.contradictions;
         editor.add(&stones, entry)?;
         // A claim that the book does not take stays as text.
         if editor.contradictions > contradictions
-            && let Some(Step { entry: parent, .. }) = path.last_mut()
+            && let Some(Ancestor { entry: parent, .. }) = path.last_mut()
             && let Some(Branch { point: Some(point), label: Some((_, text)), .. }) =
                 parent.branches.iter().find(|it| it.line.after(it.point) == line).cloned()
         {
@@ -136,7 +137,7 @@ fn count_games(
     editor: &mut Editor,
     record: &Record,
     winner: Option<Colour>,
-    &Settings { plies, counts_variations, batch, .. }: &Settings,
+    &ImportSettings { plies, counts_variations, batch, .. }: &ImportSettings,
 ) -> Result<()> {
     let Ok(mut game) = record.start() else { return Ok(()) };
     let main_line = record.main_line();

@@ -5,5 +5,5 @@ mod importing;
 mod label;
 
 pub use exporting::{export, export_all};
-pub use importing::{Settings, import, import_watched};
+pub use importing::{ImportSettings, import, import_watched};
 pub use label::Letters;

@@ -44,7 +44,7 @@ pub struct Problem {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Settings {
+pub struct SolverSettings {
     /// The threads, the memory for all of them together, and the evaluation that guides them.
     pub options: Options,
     pub time: Option<Duration>,
@@ -100,12 +100,12 @@ pub fn solve(
     game.check_in_progress()?;
     let budget = Budget::new(limits, game.size().area() - game.stone_count());
     let threads = options.threads.min(Options::MAX_THREADS);
-    let settings = Settings {
+    let settings = SolverSettings {
         options: Options { threads, hash_bytes: options.affordable_hash(), ..options.clone() },
         time: budget.deadline().map(|end| end.saturating_duration_since(Instant::now())),
         nodes: limits.nodes,
         stop: limits.stop.clone(),
-        ..Settings::default()
+        ..SolverSettings::default()
     };
     Ok(Problem { game: game.clone(), attacker: game.side_to_move(), mode }.solve(&settings))
 }
@@ -113,7 +113,7 @@ pub fn solve(
 impl Problem {
     /// With several threads, each searches in another order on the current rayon pool, and the first
     /// to reach a verdict stops the rest.
-    pub fn solve(&self, settings: &Settings) -> Solution {
+    pub fn solve(&self, settings: &SolverSettings) -> Solution {
         let threads = if self.mode == Mode::Vct { settings.options.threads.max(1) } else { 1 };
         let (decided, rule) = (Stop::default(), self.game.rule());
         let attempt = |thread| {
@@ -151,7 +151,7 @@ impl Problem {
 fn answer<V: Variant, E: Evaluator>(
     mut prover: Prover<V, E>,
     problem: &Problem,
-    settings: &Settings,
+    settings: &SolverSettings,
     decided: &Stop,
 ) -> Solution {
     prover.evaluator.reset(prover.position);

@@ -14,9 +14,9 @@ use crate::proof::tree::{Proof, ProofStep};
 use crate::proof::verify::verify;
 use crate::{Game, Options, Rule};
 
-fn settings(nodes: u64) -> Settings {
+fn settings(nodes: u64) -> SolverSettings {
     let options = Options { hash_bytes: 1 << 18, ..Options::default() };
-    Settings { options, nodes: Some(nodes), wants_proof: true, ..Settings::default() }
+    SolverSettings { options, nodes: Some(nodes), wants_proof: true, ..SolverSettings::default() }
 }
 
 fn problem(rule: Rule, board: &Board, attacker: Colour, mode: Mode) -> Problem {
@@ -24,7 +24,7 @@ fn problem(rule: Rule, board: &Board, attacker: Colour, mode: Mode) -> Problem {
 }
 
 /// Solves, and checks the line and the proof of a win.
-fn checked(problem: &Problem, settings: &Settings) -> Solution {
+fn checked(problem: &Problem, settings: &SolverSettings) -> Solution {
     let solution = problem.solve(settings);
     if let Some(proof) = &solution.proof {
         let proof = Proof::from_json(&proof.to_json()).unwrap();
@@ -62,7 +62,8 @@ fn the_shortest_vcf_is_that_of_plain_recursion() {
             let (board, side) = (quiet_board(rule, random), Colour::after(random.usize(..2)));
             let problem = problem(rule, &board, side, Mode::Vcf);
             let wins = |plies| with_variant!(rule, V => wins_by_fours(&mut Position::<V>::new(&board, side), plies));
-            let shortest = checked(&problem, &Settings { shortest: true, ..settings(u64::MAX) });
+            let shortest =
+                checked(&problem, &SolverSettings { shortest: true, ..settings(u64::MAX) });
             assert_eq!(checked(&problem, &settings(u64::MAX)).verdict, shortest.verdict);
             let fewest = [3, 5, 7, 9].into_iter().find(|&plies| wins(plies));
             match shortest.verdict {

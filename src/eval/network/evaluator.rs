@@ -24,7 +24,7 @@ const LOGIT_FACTOR: i32 = (BIT as f64 * std::f64::consts::LOG2_E * 32.0) as i32;
 
 /// A position on the current line that the network has seen.
 #[derive(Clone, Copy)]
-struct Snapshot {
+struct SeenPosition {
     ply: usize,
     hash: u64,
     /// The length of the journal once the snapshot is complete.
@@ -67,7 +67,7 @@ pub struct NetworkEvaluator<K> {
     tile_count: usize,
     /// The sums of the tiles, for each snapshot in turn.
     tiles: Vec<Words>,
-    snapshots: Vec<Snapshot>,
+    snapshots: Vec<SeenPosition>,
     /// The earlier rows and channels of the points that later snapshots changed.
     journal: Vec<Change>,
     old_channels: Vec<Bytes>,
@@ -107,10 +107,11 @@ impl<K: Kernels> NetworkEvaluator<K> {
     /// Drops the snapshots that are no longer on the position's line, and adds one for the position.
     #[inline(always)]
     fn catch_up<V: Variant>(&mut self, position: &Position<V>) {
-        let on_line = |snapshot: &Snapshot| position.hash_at(snapshot.ply) == Some(snapshot.hash);
+        let on_line =
+            |snapshot: &SeenPosition| position.hash_at(snapshot.ply) == Some(snapshot.hash);
         let kept =
             self.snapshots.iter().rposition(on_line).expect("the root is always on the line");
-        let Snapshot { ply, journal_end, .. } = self.snapshots[kept];
+        let SeenPosition { ply, journal_end, .. } = self.snapshots[kept];
         let undone = self.journal[journal_end..].iter().zip(&self.old_channels[journal_end..]);
         for (change, channels) in undone.rev() {
             self.rows[change.point] = change.rows;
@@ -133,7 +134,12 @@ impl<K: Kernels> NetworkEvaluator<K> {
 
     fn push_frame<V: Variant>(&mut self, position: &Position<V>) {
         let (ply, hash) = (position.ply(), position.hash());
-        self.snapshots.push(Snapshot { ply, hash, journal_end: self.journal.len(), hidden: None });
+        self.snapshots.push(SeenPosition {
+            ply,
+            hash,
+            journal_end: self.journal.len(),
+            hidden: None,
+        });
     }
 
     /// Finds all the rows that change before it sums any, so that their cache misses overlap.

@@ -34,19 +34,20 @@ pub fn read(text: &str, reading: &mut Reading) {
     let starts_at = |at: &usize| text.as_bytes()[*at] == b'{' || starts(&text.as_bytes()[*at..]);
     let mut at = 0;
     while let Some(start) = (at..text.len()).find(starts_at) {
-        let mut reader = Reader { text, rest: text[start..].trim_start_matches('{'), reading };
+        let mut reader =
+            ChampionshipReader { text, rest: text[start..].trim_start_matches('{'), reading };
         reader.game();
         at = (text.len() - reader.rest.len()).max(start + 1);
     }
 }
 
-struct Reader<'a, 'b> {
+struct ChampionshipReader<'a, 'b> {
     text: &'a str,
     rest: &'a str,
     reading: &'b mut Reading,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> ChampionshipReader<'a, '_> {
     fn place(&self) -> Place<'a> {
         Place::After(&self.text.as_bytes()[..self.text.len() - self.rest.len()])
     }

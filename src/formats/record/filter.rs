@@ -9,7 +9,7 @@ use crate::position::board::{Bitboard, Colour, Point, Size, Symmetry};
 
 /// A game must meet all that is given.
 #[derive(Default)]
-pub struct Filter {
+pub struct GameFilter {
     /// Each is one of the game's players.
     pub players: Vec<Phrase>,
     pub event: Option<Phrase>,
@@ -39,7 +39,7 @@ fn folded(text: &str) -> String {
     text.nfkd().filter(|&letter| !is_combining_mark(letter)).flat_map(char::to_lowercase).collect()
 }
 
-impl Filter {
+impl GameFilter {
     pub fn admits(&self, record: &Record) -> bool {
         let info = record.info();
         let plays =

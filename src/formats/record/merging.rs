@@ -8,7 +8,7 @@ use super::tree::Record;
 use crate::position::board::{Point, Size};
 
 #[derive(Default)]
-struct Shared {
+struct MergedNode {
     point: Option<Point>,
     note: Note,
     children: Vec<usize>,
@@ -17,11 +17,11 @@ struct Shared {
 /// `openings` are the moves that lead to each record's set-up. Of the notes, all that a library can
 /// hold is kept.
 pub fn merge(records: &[Record], openings: &[Vec<Point>]) -> Record {
-    let (mut tree, mut places) = (vec![Shared::default()], AHashMap::new());
-    let mut child = |tree: &mut Vec<Shared>, parent: usize, point| {
+    let (mut tree, mut places) = (vec![MergedNode::default()], AHashMap::new());
+    let mut child = |tree: &mut Vec<MergedNode>, parent: usize, point| {
         *places.entry((parent, point)).or_insert_with(|| {
             let place = tree.len();
-            tree.push(Shared { point, ..Shared::default() });
+            tree.push(MergedNode { point, ..MergedNode::default() });
             tree[parent].children.push(place);
             place
         })
@@ -38,7 +38,7 @@ pub fn merge(records: &[Record], openings: &[Vec<Point>]) -> Record {
     }
     let (mut builder, mut waiting) = (Builder::new(Size::default()), vec![(0, 0)]);
     while let Some((place, depth)) = waiting.pop() {
-        let Shared { point, note, children } = std::mem::take(&mut tree[place]);
+        let MergedNode { point, note, children } = std::mem::take(&mut tree[place]);
         if depth > 0 {
             builder.back_to(depth - 1);
             builder.play(point).expect("each line is that of a record");

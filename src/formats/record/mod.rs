@@ -30,7 +30,7 @@ mod writing;
 mod xml;
 
 pub use builder::Builder;
-pub use filter::{Filter, Phrase};
+pub use filter::{GameFilter, Phrase};
 pub use findings::Hints;
 pub use format::Format;
 pub use list::{is_link, line_with_id, typed_moves};

@@ -52,7 +52,7 @@ fn attributes<'a, const N: usize>(element: &'a BytesStart, names: [&str; N]) -> 
 }
 
 /// A game that waits for the tables, which may come after it.
-struct Pending<'a> {
+struct UnresolvedGame<'a> {
     builder: Builder,
     element: BytesStart<'a>,
     facts: Vec<(&'static str, String)>,
@@ -60,7 +60,7 @@ struct Pending<'a> {
 
 /// By their ids.
 #[derive(Default)]
-struct Tables {
+struct Directory {
     players: AHashMap<String, String>,
     rules: AHashMap<String, String>,
     /// The name, the date and the id of the rule.
@@ -69,8 +69,8 @@ struct Tables {
 
 #[derive(Default)]
 struct Document<'a> {
-    tables: Tables,
-    games: Vec<Pending<'a>>,
+    tables: Directory,
+    games: Vec<UnresolvedGame<'a>>,
     /// The element whose text is being gathered, and that text.
     open: String,
     content: String,
@@ -161,7 +161,7 @@ impl<'a> Document<'a> {
             // A piece may begin after the start of its first game.
             "game" | "move" if name == "game" || !self.is_in_game => {
                 let builder = Builder::new(Size::default());
-                self.games.push(Pending { builder, element, facts: Vec::new() });
+                self.games.push(UnresolvedGame { builder, element, facts: Vec::new() });
             }
             _ => {}
         }
@@ -200,8 +200,8 @@ fn play(builder: &mut Builder, moves: &str, place: Place, reading: &mut Reading)
     }
 }
 
-impl Pending<'_> {
-    fn finish(self, tables: &Tables) -> Record {
+impl UnresolvedGame<'_> {
+    fn finish(self, tables: &Directory) -> Record {
         let Self { mut builder, element, facts } = self;
         let [black, white, tournament, rule, score, round, swaps, offers] = attributes(
             &element,

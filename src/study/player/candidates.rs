@@ -3,7 +3,7 @@
 use ahash::AHashSet;
 use fastrand::Rng;
 
-use crate::book::{Book, Search};
+use crate::book::{Book, StoredSearch};
 use crate::eval::Score;
 use crate::games::procedure::{Action, ProcedureGame, Step, Zone};
 use crate::position::board::{Colour, Point, Symmetry};
@@ -20,7 +20,7 @@ const REACH: usize = 3;
 
 /// The book's balanced positions of three stones that had at least `nodes`.
 pub fn proposals(book: &Book, game: &Game, nodes: u64) -> Vec<[Point; 3]> {
-    let is_even = |search: &Search| search.lines[0].score.abs() - Score::DRAW <= EVEN;
+    let is_even = |search: &StoredSearch| search.lines[0].score.abs() - Score::DRAW <= EVEN;
     let positions = book.three_stone_positions(game.rule(), game.size()).into_iter();
     let even = positions.filter(|(_, search)| search.nodes >= nodes && is_even(search));
     even.map(|(moves, _)| moves).collect()

@@ -294,15 +294,18 @@ impl<'a> Strategist<'a> {
     fn analysis(&mut self, game: &Game, needed: usize, wanted: usize, nodes: u64) -> Vec<Choice> {
         let hash = hash_of(game.board(), game.side_to_move());
         let suffices = |known: &Ranking| known.nodes >= nodes && known.width >= needed;
-        let from_book =
-            |book: &Book| {
-                let searches = book.entry(game)?.searches.into_iter();
-                let distinct = searches.filter(|search| search.answers(needed, true));
-                let mut rankings = distinct.map(|book::Search { lines, width, nodes, .. }| {
-                    Ranking { lines, width, nodes, is_from_book: true }
+        let from_book = |book: &Book| {
+            let searches = book.entry(game)?.searches.into_iter();
+            let distinct = searches.filter(|search| search.answers(needed, true));
+            let mut rankings =
+                distinct.map(|book::StoredSearch { lines, width, nodes, .. }| Ranking {
+                    lines,
+                    width,
+                    nodes,
+                    is_from_book: true,
                 });
-                rankings.find(suffices)
-            };
+            rankings.find(suffices)
+        };
         let known = self.analyses.get(&hash).cloned().filter(suffices);
         let ranking = known.or_else(|| self.books(game).find_map(from_book)).unwrap_or_else(|| {
             let mut limits = self.budget.limits(wanted, nodes);

@@ -99,7 +99,7 @@ impl Reviewer {
     }
 
     fn solve(&self, problem: &Problem, limits: &Limits, wants_proof: bool) -> Solution {
-        let settings = solver::Settings {
+        let settings = solver::SolverSettings {
             options: self.options.clone(),
             time: limits.turn,
             nodes: limits.nodes,

@@ -22,7 +22,7 @@ const ENDINGS: &[&str] = &["db", "lib", "sgf", "csv"];
 
 /// In the order of [`ENDINGS`].
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Target {
+enum ExportFormat {
     /// A database for Yixin and Rapfi
     Db,
     /// A RenLib library
@@ -39,7 +39,7 @@ pub struct Arguments {
     file: PathBuf,
     /// The format [default: by the file's ending]
     #[arg(long, value_name = "FORMAT")]
-    to: Option<Target>,
+    to: Option<ExportFormat>,
     /// Compress a .db, as Rapfi does. Yixin cannot read that
     #[arg(long)]
     lz4: bool,
@@ -55,15 +55,16 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (path, name) = (&arguments.file, arguments.file.display());
-    let named = path.extension().and_then(|ending| Target::from_str(ending.to_str()?, true).ok());
+    let named =
+        path.extension().and_then(|ending| ExportFormat::from_str(ending.to_str()?, true).ok());
     let target = arguments.to.or(named).context("end the name in .db, .lib, .sgf or .csv")?;
     outputs::check_name(path, &ENDINGS[target as usize..][..1])?;
     ensure!(!Book::is_one(path), "{name} is a book, and writing it would lose what it holds");
-    ensure!(!arguments.lz4 || target == Target::Db, "--lz4 is only for a .db");
-    let is_tree = matches!(target, Target::Lib | Target::Sgf);
+    ensure!(!arguments.lz4 || target == ExportFormat::Db, "--lz4 is only for a .db");
+    let is_tree = matches!(target, ExportFormat::Lib | ExportFormat::Sgf);
     ensure!(is_tree || arguments.from.is_none(), "--from is only for a library or SGF");
     let is_narrowed = arguments.game.rule()?.is_some() || arguments.game.size.is_some();
-    ensure!(target != Target::Db || !is_narrowed, "a .db always takes every rule and size");
+    ensure!(target != ExportFormat::Db || !is_narrowed, "a .db always takes every rule and size");
     let book = book_argument::open_read_only(&arguments.book)?;
     let book = book.snapshot()?;
     let section = sections::chosen(&book, &arguments.game)?;
@@ -72,10 +73,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut write = |file: &mut File| {
         let only = is_narrowed.then_some((section.rule, section.size));
         exported = match target {
-            Target::Db => yixin::export(&book, file, arguments.lz4, progress)?,
-            Target::Csv => csv::export(&book, file, only, progress)?,
-            Target::Lib => arguments.write_trees(&book, Format::Lib, is_narrowed, file)?,
-            Target::Sgf => arguments.write_trees(&book, Format::Sgf, is_narrowed, file)?,
+            ExportFormat::Db => yixin::export(&book, file, arguments.lz4, progress)?,
+            ExportFormat::Csv => csv::export(&book, file, only, progress)?,
+            ExportFormat::Lib => arguments.write_trees(&book, Format::Lib, is_narrowed, file)?,
+            ExportFormat::Sgf => arguments.write_trees(&book, Format::Sgf, is_narrowed, file)?,
         };
         Ok::<_, anyhow::Error>(())
     };

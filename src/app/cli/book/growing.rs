@@ -10,7 +10,7 @@ use crate::app::cli::arguments::{EvaluationArguments, PoolArguments, print, prog
 use crate::app::cli::book_argument;
 use crate::app::cli::source::SourceArguments;
 use crate::book::growth::Plan;
-use crate::book::library::Settings;
+use crate::book::library::ImportSettings;
 use crate::book::{Book, BookError, Section};
 use crate::eval::Score;
 use crate::games::notation::move_list;
@@ -87,7 +87,7 @@ pub fn run(mut growth: Growth, is_new: bool) -> Result<()> {
     let plan = pool.install(|| plan(&growth, section))?;
     let book = book_argument::open(&growth.book)?;
     let plies = growth.plies.unwrap_or(USUAL_PLIES);
-    let settings = Settings { plies, counts_variations: true, ..Settings::default() };
+    let settings = ImportSettings { plies, counts_variations: true, ..ImportSettings::default() };
     let added = book.edit(|editor| {
         editor.add_section(section.rule, section.size);
         files.iter().try_for_each(|records| add_records(editor, records, &settings).map(drop))

@@ -10,7 +10,7 @@ use super::sections;
 use crate::app::cli::arguments::{print, progress_bar};
 use crate::app::cli::book_argument;
 use crate::app::cli::source::SourceArguments;
-use crate::book::library::{self, Letters, Settings};
+use crate::book::library::{self, ImportSettings, Letters};
 use crate::book::{Book, BookError, Editor, Visitor, csv, yixin};
 use crate::formats::record::{self, Hints, Record};
 use crate::position::rules::Rule;
@@ -138,7 +138,11 @@ impl Arguments {
                     None if self.plain_letters => Letters::Plain,
                     None => Letters::ForMover,
                 };
-                add_records(editor, records, &Settings { letters, ..Settings::default() })
+                add_records(
+                    editor,
+                    records,
+                    &ImportSettings { letters, ..ImportSettings::default() },
+                )
             }
             Input::Database | Input::Table => {
                 self.stream(path, input, "adding", &mut |stones, entry, _| {
@@ -153,7 +157,7 @@ impl Arguments {
 pub fn add_records(
     editor: &mut Editor,
     records: &[Record],
-    settings: &Settings,
+    settings: &ImportSettings,
 ) -> Result<u64, BookError> {
     let nodes = records.iter().map(|record| record.nodes.len() as u64 - 1).sum();
     let bar = progress_bar(nodes, 0).with_message("adding");

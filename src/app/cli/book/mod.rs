@@ -11,11 +11,11 @@ use anyhow::Result;
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: BookCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Command {
+enum BookCommand {
     /// Make a new book from game files or, with none, by the engine's own analysis
     Build(growing::Growth),
     /// Add game files to a book or, with none, analyse further and deeper
@@ -32,10 +32,10 @@ enum Command {
 
 pub fn run(Arguments { command }: Arguments) -> Result<()> {
     match command {
-        Command::Build(growth) => growing::run(growth, true),
-        Command::Extend(growth) => growing::run(growth, false),
-        Command::Show(arguments) => showing::run(&arguments),
-        Command::Import(arguments) | Command::Merge(arguments) => importing::run(arguments),
-        Command::Export(arguments) => exporting::run(&arguments),
+        BookCommand::Build(growth) => growing::run(growth, true),
+        BookCommand::Extend(growth) => growing::run(growth, false),
+        BookCommand::Show(arguments) => showing::run(&arguments),
+        BookCommand::Import(arguments) | BookCommand::Merge(arguments) => importing::run(arguments),
+        BookCommand::Export(arguments) => exporting::run(&arguments),
     }
 }

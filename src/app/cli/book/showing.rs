@@ -10,7 +10,7 @@ use super::sections;
 use crate::app::cli::arguments::{GameArguments, print};
 use crate::app::cli::book_argument;
 use crate::app::cli::wording::{board, caption, joined, position_json, score_json, verdict};
-use crate::book::{Claim, Entry, Family, Finding, Lookup, Mark, Snapshot, Tally};
+use crate::book::{Assessment, Claim, Entry, Family, Lookup, Mark, Snapshot, Tally};
 use crate::eval::Score;
 use crate::games::notation::{move_list, one_line};
 use crate::position::board::Point;
@@ -30,7 +30,7 @@ pub struct Arguments {
 }
 
 /// All that the book has on one move and its mirror images.
-struct Row {
+struct MoveRow {
     point: Point,
     label: Option<String>,
     /// For the player who makes it.
@@ -60,7 +60,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             "nodes": search.map_or(0, |search| search.nodes), "lines": lines.collect::<Vec<_>>(),
             "played": snapshot.tallies(&game)?, "value": entry.value().map(value_json),
             "claim": claim_json(&entry.claim), "comment": entry.comment,
-            "children": rows.iter().map(Row::json).collect::<Vec<_>>(),
+            "children": rows.iter().map(MoveRow::json).collect::<Vec<_>>(),
         });
         return print(joined(position_json(&game), found));
     }
@@ -68,15 +68,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     text.extend(entry.value().map(|value| value_text(&game, value)));
     text.extend(claim_text(&entry.claim).map(|claim| format!("The last move is {claim}.")));
     text.extend(entry.comment.lines().map(|line| format!("> {}", one_line(line))));
-    text.extend(rows.iter().map(Row::text));
+    text.extend(rows.iter().map(MoveRow::text));
     text.push(choice.map_or("It has no move here.".to_owned(), |it| format!("It plays {it}.")));
     print(text.join("\n"))
 }
 
 /// The best first.
-fn rows(book: &Snapshot, game: &Game, family: &Family) -> Result<Vec<Row>> {
+fn rows(book: &Snapshot, game: &Game, family: &Family) -> Result<Vec<MoveRow>> {
     let (Family { entry, children, orientation }, tallies) = (family, book.tallies(game)?);
-    let (labels, mut rows) = (book.labels(game)?, Vec::<Row>::new());
+    let (labels, mut rows) = (book.labels(game)?, Vec::<MoveRow>::new());
     let searched = entry.searches.iter().flat_map(|it| &it.lines).map(|line| line.moves[0]);
     let points = (entry.labels.iter().map(|label| label.0))
         .chain(entry.continuations(game.moves()))
@@ -90,7 +90,7 @@ fn rows(book: &Snapshot, game: &Game, family: &Family) -> Result<Vec<Row>> {
             continue;
         }
         let child = children.iter().find(|child| child.0 == point);
-        rows.push(Row {
+        rows.push(MoveRow {
             point,
             label: labels.iter().find(|label| label.0 == point).map(|label| label.1.clone()),
             score: orientation.twins(point).find_map(|twin| family.score(twin)),
@@ -105,12 +105,12 @@ fn rows(book: &Snapshot, game: &Game, family: &Family) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-impl Row {
+impl MoveRow {
     fn text(&self) -> String {
         let value = self.child.value();
         let result = self.score.map(|score| match value {
             // The child's bound is for the opponent.
-            Some(Finding { bound, depth, .. }) if !score.is_proven() => {
+            Some(Assessment { bound, depth, .. }) if !score.is_proven() => {
                 let bound = ["", "at least ", "at most ", ""][bound as usize];
                 let depth =
                     if depth > 0 { format!(" at depth {}", depth + 1) } else { String::new() };
@@ -139,7 +139,7 @@ impl Row {
     }
 }
 
-fn value_text(game: &Game, Finding { score, bound, depth, nodes, .. }: Finding) -> String {
+fn value_text(game: &Game, Assessment { score, bound, depth, nodes, .. }: Assessment) -> String {
     let side = game.side_to_move();
     if score.is_proven() {
         return format!("It is proven that {side} {}.", verdict(score));
@@ -150,7 +150,7 @@ fn value_text(game: &Game, Finding { score, bound, depth, nodes, .. }: Finding) 
     format!("{side} has {bound}{}{depth}{nodes}.", verdict(score))
 }
 
-fn value_json(Finding { score, bound, depth, nodes, best }: Finding) -> Value {
+fn value_json(Assessment { score, bound, depth, nodes, best }: Assessment) -> Value {
     let facts = json!({ "bound": bound.name(), "depth": depth, "nodes": nodes, "move": best });
     joined(facts, score_json(score))
 }

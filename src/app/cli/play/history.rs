@@ -17,14 +17,14 @@ pub struct Moment {
     pub settled: Option<Ending>,
 }
 
-pub struct History {
+pub struct Timeline {
     /// Never empty. The last is the present.
     moments: Vec<Moment>,
     /// What each undo has taken back, the latest last.
     undone: Vec<Vec<Moment>>,
 }
 
-impl History {
+impl Timeline {
     /// With full clocks. There is at least one state.
     pub fn new(states: Vec<AnyGame>, control: TimeControl) -> Self {
         let clocks = [GameClock::new(control); 3];

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{HELP, PlayCommand, declines, may_add};
-use super::history::History;
+use super::history::Timeline;
 use super::opponent::{Opponent, Thought};
 use crate::app::cli::wording::verdict;
 use crate::engine::level::Level;
@@ -40,7 +40,7 @@ enum Purpose {
 
 pub struct PlaySession {
     pub setup: Setup,
-    history: History,
+    history: Timeline,
     /// When the actor's clock began to run.
     since: Instant,
     thought: Option<(Purpose, Thought)>,
@@ -56,7 +56,7 @@ pub struct PlaySession {
 impl PlaySession {
     pub fn new(setup: Setup, states: Vec<AnyGame>) -> Self {
         Self {
-            history: History::new(states, setup.control),
+            history: Timeline::new(states, setup.control),
             setup,
             since: Instant::now(),
             thought: None,
@@ -249,7 +249,7 @@ impl PlaySession {
     }
 
     fn begin(&mut self, states: Vec<AnyGame>) {
-        (self.history, self.saved) = (History::new(states, self.setup.control), None);
+        (self.history, self.saved) = (Timeline::new(states, self.setup.control), None);
         self.resume();
     }
 

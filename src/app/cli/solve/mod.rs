@@ -19,7 +19,7 @@ use super::position::PositionArguments;
 use super::wording::{joined, score_json, verdict};
 use crate::book::{self, Book};
 use crate::engine::Options;
-use crate::engine::solver::{Problem, Settings, Solution, Verdict};
+use crate::engine::solver::{Problem, Solution, SolverSettings, Verdict};
 use crate::proof::Mode;
 use crate::proof::tree::Proof;
 use crate::proof::verify::verify;
@@ -73,7 +73,7 @@ pub struct Arguments {
 
 /// What each position of one command is solved with.
 struct Solver<'a> {
-    settings: Settings,
+    settings: SolverSettings,
     book: Option<&'a Book>,
 }
 
@@ -99,13 +99,13 @@ fn answer(arguments: &Arguments, book: Option<&Book>) -> Result<ExitCode> {
     let bytes = (u64::from(arguments.hash) << 20).saturating_sub(book.map_or(0, Book::memory));
     let hash_bytes = memory::for_tables(bytes, pool.current_num_threads()) / at_once;
     let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
-    let settings = Settings {
+    let settings = SolverSettings {
         options,
         time: Some(time),
         nodes,
         shortest,
         wants_proof: arguments.proof.is_some() || arguments.verify,
-        ..Settings::default()
+        ..SolverSettings::default()
     };
     let solver = Solver { settings, book };
     if let Some(path) = &arguments.batch {

@@ -1,6 +1,6 @@
 //! The changes that Yixin-Board's user makes to a position.
 
-use crate::app::protocol::command::{Filter, PositionEdit};
+use crate::app::protocol::command::{Deletion, PositionEdit};
 use crate::book::{BookError, Claim, Editor, Entry, Lookup, Mark};
 use crate::position::board::Point;
 use crate::position::game::Game;
@@ -83,18 +83,18 @@ fn edited(old: Option<Claim>, typed: Claim, mask: u8) -> Claim {
     claim
 }
 
-fn fits(filter: Filter, claim: Claim) -> bool {
+fn fits(filter: Deletion, claim: Claim) -> bool {
     let [is_won, is_lost] = [Mark::WIN, Mark::LOSS].map(|mark| claim.mark.is(mark));
     match filter {
-        Filter::All => true,
-        Filter::Won => is_won,
-        Filter::Lost => is_lost,
-        Filter::WonOrLost => is_won || is_lost,
-        Filter::Decided => claim.mark.is_decided(),
-        Filter::NotWonOrLost => !is_won && !is_lost,
-        Filter::Undecided => !claim.mark.is_decided(),
-        Filter::WithoutDistance => (is_won || is_lost) && claim.plies().is_none(),
+        Deletion::All => true,
+        Deletion::Won => is_won,
+        Deletion::Lost => is_lost,
+        Deletion::WonOrLost => is_won || is_lost,
+        Deletion::Decided => claim.mark.is_decided(),
+        Deletion::NotWonOrLost => !is_won && !is_lost,
+        Deletion::Undecided => !claim.mark.is_decided(),
+        Deletion::WithoutDistance => (is_won || is_lost) && claim.plies().is_none(),
         // The distance that the board shows counts the move itself.
-        Filter::Within(most) => claim.plies().is_some_and(|plies| (plies as i64) < most),
+        Deletion::Within(most) => claim.plies().is_some_and(|plies| (plies as i64) < most),
     }
 }

@@ -92,7 +92,7 @@ fn import_library(
     book.edit(|editor| {
         let import = |mut record: record::Record| {
             record.rule = Some(rule);
-            library::import(editor, &record, &library::Settings::default())
+            library::import(editor, &record, &library::ImportSettings::default())
         };
         reading.records.into_iter().map(import).sum()
     })

@@ -22,7 +22,7 @@ use crate::games::opening::named::Named;
 use crate::position::board::{Point, Size};
 use crate::position::rules::Rule;
 
-enum Line<'a> {
+enum ListLine<'a> {
     Tag(&'a str, &'a str),
     Moves(Row<'a>),
     /// With the first word that looks like a move.
@@ -66,27 +66,32 @@ pub fn read(text: &str, reading: &mut Reading) {
     let mut lines = Vec::new();
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !is_comment(line)) {
         match links::find(line) {
-            Some(link) => lines.push((index, Line::Link(link))),
+            Some(link) => lines.push((index, ListLine::Link(link))),
             None => classify(index, line, reading.size(), &mut lines),
         }
     }
     read_lines(lines, Rule::default(), reading);
 }
 
-fn classify<'a>(index: usize, mut line: &'a str, size: Size, lines: &mut Vec<(usize, Line<'a>)>) {
+fn classify<'a>(
+    index: usize,
+    mut line: &'a str,
+    size: Size,
+    lines: &mut Vec<(usize, ListLine<'a>)>,
+) {
     while let Some((name, value, rest)) = playok::split_tag(line) {
-        lines.push((index, Line::Tag(name, value)));
+        lines.push((index, ListLine::Tag(name, value)));
         line = rest;
     }
     if !line.trim().is_empty() {
-        lines.push((index, rows::parse(line, size).map_or_else(Line::Text, Line::Moves)));
+        lines.push((index, rows::parse(line, size).map_or_else(ListLine::Text, ListLine::Moves)));
     }
 }
 
-fn read_lines(mut lines: Vec<(usize, Line)>, likely_rule: Rule, reading: &mut Reading) {
-    let has_tags = lines.iter().any(|line| matches!(line.1, Line::Tag(..)));
+fn read_lines(mut lines: Vec<(usize, ListLine)>, likely_rule: Rule, reading: &mut Reading) {
+    let has_tags = lines.iter().any(|line| matches!(line.1, ListLine::Tag(..)));
     let rows = lines.iter_mut().filter_map(|(index, line)| match line {
-        Line::Moves(row) if row.move_count() > 0 && row.words != [Word::Dashes] => {
+        ListLine::Moves(row) if row.move_count() > 0 && row.words != [Word::Dashes] => {
             Some((*index, row))
         }
         _ => None,
@@ -97,14 +102,14 @@ fn read_lines(mut lines: Vec<(usize, Line)>, likely_rule: Rule, reading: &mut Re
     }
     let layout = layout::choose(&rows, has_tags, reading);
     let game = Transcript::new(likely_rule);
-    let mut reader = Reader { reading, layout, game, last_number: 0, interruption: None };
+    let mut reader = ListReader { reading, layout, game, last_number: 0, interruption: None };
     for (index, line) in lines {
         reader.line(index, line);
     }
     reader.end_game();
 }
 
-struct Reader<'a, 'b> {
+struct ListReader<'a, 'b> {
     reading: &'b mut Reading,
     layout: Layout,
     game: Transcript<'a>,
@@ -113,30 +118,30 @@ struct Reader<'a, 'b> {
     interruption: Option<usize>,
 }
 
-impl<'a> Reader<'a, '_> {
-    fn line(&mut self, index: usize, line: Line<'a>) {
+impl<'a> ListReader<'a, '_> {
+    fn line(&mut self, index: usize, line: ListLine<'a>) {
         let place = Place::Line(index);
         match line {
-            Line::Tag(name, value) => {
+            ListLine::Tag(name, value) => {
                 self.end_game();
                 self.game.tags.push((name, value));
             }
-            Line::Moves(row) => self.row(index, row),
-            Line::Text(point) => {
+            ListLine::Moves(row) => self.row(index, row),
+            ListLine::Text(point) => {
                 self.interruption = self.game.has_begun().then_some(index);
                 if let Some(point) = point {
                     let cause = format_args!("this line was read as text, though it holds {point}");
                     self.reading.warn(place, cause);
                 }
             }
-            Line::Link(Ok(Link { text, likely_rule })) => {
+            ListLine::Link(Ok(Link { text, likely_rule })) => {
                 self.end_game();
                 let mut lines = Vec::new();
                 text.lines()
                     .for_each(|line| classify(index, line, self.reading.size(), &mut lines));
                 read_lines(lines, likely_rule, self.reading);
             }
-            Line::Link(Err(error)) => self.reading.warn(place, error),
+            ListLine::Link(Err(error)) => self.reading.warn(place, error),
         }
     }
 

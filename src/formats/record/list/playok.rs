@@ -39,7 +39,7 @@ pub struct Transcript<'a> {
 }
 
 /// The choice of a colour, after so many stones.
-struct Choice {
+struct ColourChoice {
     stones: usize,
     is_swap: bool,
 }
@@ -114,7 +114,7 @@ impl<'a> Transcript<'a> {
 
     /// Takes out the choice, and the turn that the other seat then waited. In a list that is not
     /// PlayOK's, colours only say whose move comes next.
-    fn take_choice(&mut self) -> Option<Choice> {
+    fn take_choice(&mut self) -> Option<ColourChoice> {
         let mut colours = self.words.iter().enumerate().filter_map(|(at, word)| match word.1 {
             Word::Colour(colour) => Some((at, colour)),
             _ => None,
@@ -128,7 +128,7 @@ impl<'a> Transcript<'a> {
         }
         self.words.drain(at..=at + usize::from(waits));
         let is_swap = if next.is_some() { !waits } else { colour == Colour::Black };
-        Some(Choice { stones: at, is_swap })
+        Some(ColourChoice { stones: at, is_swap })
     }
 
     fn play(&self, builder: &mut Builder, reading: &mut Reading) {

@@ -2,7 +2,7 @@
 
 use encoding_rs::Encoding;
 
-use super::tokens::{Token, Tokens};
+use super::tokens::{SgfToken, Tokens};
 use crate::formats::record::encoding;
 
 /// They describe the file and not the game, and `GM` cannot be trusted.
@@ -34,24 +34,24 @@ pub fn property_name(name: &[u8]) -> String {
 pub fn tree_tokens(
     bytes: &[u8],
     offset: usize,
-) -> impl Iterator<Item = (Token<'_>, usize)> + Clone {
+) -> impl Iterator<Item = (SgfToken<'_>, usize)> + Clone {
     let (mut tokens, mut depth, mut is_over) = (Tokens::new(bytes, offset), 0_usize, false);
-    let is_root = |token: Token| match token {
-        Token::Value { name, .. } => ["FF", "GM", "SZ"].contains(&&*property_name(name)),
+    let is_root = |token: SgfToken| match token {
+        SgfToken::Value { name, .. } => ["FF", "GM", "SZ"].contains(&&*property_name(name)),
         _ => false,
     };
     let starts_tree = move |tokens: &Tokens| {
-        tokens.clone().take(2).take_while(|&token| token != Token::Open).any(is_root)
+        tokens.clone().take(2).take_while(|&token| token != SgfToken::Open).any(is_root)
     };
     std::iter::from_fn(move || {
         let token = if is_over { None } else { tokens.next() }?;
         match token {
-            Token::Open if depth > 0 && starts_tree(&tokens) => {
+            SgfToken::Open if depth > 0 && starts_tree(&tokens) => {
                 is_over = true;
                 return None;
             }
-            Token::Open => depth += 1,
-            Token::Close => depth -= 1,
+            SgfToken::Open => depth += 1,
+            SgfToken::Close => depth -= 1,
             _ => {}
         }
         is_over = depth == 0;
@@ -65,19 +65,19 @@ pub fn parts(
     offset: usize,
     encoding: &'static Encoding,
 ) -> impl Iterator<Item = Part> {
-    let is_sgf = |(token, _): &(Token, usize)| {
-        !matches!(token, Token::Stray(_) | Token::Value { name: b"", .. })
+    let is_sgf = |(token, _): &(SgfToken, usize)| {
+        !matches!(token, SgfToken::Stray(_) | SgfToken::Value { name: b"", .. })
     };
     let mut tokens = tree_tokens(bytes, offset).filter(is_sgf).peekable();
     std::iter::from_fn(move || {
         match tokens.peek()?.0 {
-            Token::Open => return tokens.next().map(|_| Part::Open),
-            Token::Close => return tokens.next().map(|_| Part::Close),
-            _ => tokens.next_if(|next| next.0 == Token::Node),
+            SgfToken::Open => return tokens.next().map(|_| Part::Open),
+            SgfToken::Close => return tokens.next().map(|_| Part::Close),
+            _ => tokens.next_if(|next| next.0 == SgfToken::Node),
         };
         let mut node = Vec::new();
-        while let Some((Token::Value { name, value }, end)) =
-            tokens.next_if(|next| matches!(next.0, Token::Value { .. }))
+        while let Some((SgfToken::Value { name, value }, end)) =
+            tokens.next_if(|next| matches!(next.0, SgfToken::Value { .. }))
         {
             let name = property_name(name);
             if !OF_THE_FILE.contains(&&*name) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::games::TreeReader;
 use super::parts::{parts, property_name, tree_tokens};
-use super::tokens::{Token, start};
+use super::tokens::{SgfToken, start};
 use crate::formats::record::encoding;
 use crate::formats::record::findings::{Place, Reading};
 use crate::formats::record::format::Format;
@@ -36,7 +36,7 @@ fn warn_of_moves(bytes: &[u8], from: usize, to: usize, reading: &mut Reading) {
 fn read_tree(bytes: &[u8], offset: usize, reading: &mut Reading) -> usize {
     let Survey { end, charset, sides } = survey(bytes, offset, reading);
     let texts = tree_tokens(bytes, offset).filter_map(|(token, _)| match token {
-        Token::Value { value, .. } => Some(value),
+        SgfToken::Value { value, .. } => Some(value),
         _ => None,
     });
     let encoding = encoding::choose(reading.hints.encoding, charset, texts);
@@ -82,19 +82,19 @@ fn survey<'a>(bytes: &'a [u8], offset: usize, reading: &mut Reading) -> Survey<'
         end = token_end;
         let place = Place::After(&bytes[..end]);
         match token {
-            Token::Open => depth += 1,
-            Token::Close => depth -= 1,
-            Token::Value { name: b"", value } => {
+            SgfToken::Open => depth += 1,
+            SgfToken::Close => depth -= 1,
+            SgfToken::Value { name: b"", value } => {
                 let value = excerpt(&String::from_utf8_lossy(value));
                 reading
                     .warn(place, format_args!("{value:?} belongs to no property, and was skipped"));
             }
-            Token::Value { name: name @ [_, _, ..], value } => match &*property_name(name) {
+            SgfToken::Value { name: name @ [_, _, ..], value } => match &*property_name(name) {
                 "CA" => charset = charset.or(Some(value)),
                 "SZ" => sides = sides.or(Some(value)),
                 _ => {}
             },
-            Token::Stray(byte) if !was_stray => {
+            SgfToken::Stray(byte) if !was_stray => {
                 let letter = char::from(byte);
                 reading.warn(
                     place,
@@ -103,7 +103,7 @@ fn survey<'a>(bytes: &'a [u8], offset: usize, reading: &mut Reading) -> Survey<'
             }
             _ => {}
         }
-        was_stray = matches!(token, Token::Stray(_));
+        was_stray = matches!(token, SgfToken::Stray(_));
     }
     if depth > 0 {
         reading

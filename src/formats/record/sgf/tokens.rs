@@ -1,7 +1,7 @@
 //! SGF as tokens. It is split before it is decoded, since one file may mix encodings.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
+pub enum SgfToken<'a> {
     Open,
     Close,
     Node,
@@ -113,9 +113,9 @@ impl<'a> Tokens<'a> {
 }
 
 impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
+    type Item = SgfToken<'a>;
 
-    fn next(&mut self) -> Option<Token<'a>> {
+    fn next(&mut self) -> Option<SgfToken<'a>> {
         loop {
             let rest = self.bytes[self.offset..].trim_ascii_start();
             let (&byte, name) = (rest.first()?, property(rest));
@@ -125,11 +125,11 @@ impl<'a> Iterator for Tokens<'a> {
                     self.name = name;
                     continue;
                 }
-                (_, b'[') => return Some(Token::Value { name: self.name, value: self.value() }),
-                (_, b'(') => Token::Open,
-                (_, b')') => Token::Close,
-                (_, b';') => Token::Node,
-                _ => Token::Stray(byte),
+                (_, b'[') => return Some(SgfToken::Value { name: self.name, value: self.value() }),
+                (_, b'(') => SgfToken::Open,
+                (_, b')') => SgfToken::Close,
+                (_, b';') => SgfToken::Node,
+                _ => SgfToken::Stray(byte),
             };
             self.name = b"";
             return Some(token);
