@@ -1,5 +1,7 @@
 //! The bytes that a record was read from.
 
+use std::sync::Arc;
+
 use encoding_rs::Encoding;
 
 use super::format::Format;
@@ -9,7 +11,9 @@ use super::format::Format;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Original {
     pub format: Format,
-    pub bytes: Box<[u8]>,
+    /// The whole file, since what follows a tree can decide where a text in it ends.
+    pub bytes: Arc<[u8]>,
+    pub start: usize,
     pub encoding: &'static Encoding,
     /// Those of all the records that were read from it, to tell whether any has been cut or left out.
     pub nodes: usize,

@@ -56,6 +56,7 @@ pub fn read(bytes: &[u8], reading: &mut Reading) {
     let mut record = builder.finish();
     record.original = Some(Arc::new(Original {
         format: Format::Lib,
+        start: 0,
         bytes: bytes.into(),
         encoding,
         nodes: record.nodes.len(),

@@ -12,10 +12,10 @@ use crate::formats::record::original::Original;
 use crate::games::notation::excerpt;
 
 pub fn read(bytes: &[u8], reading: &mut Reading) {
-    let mut offset = 0;
+    let (file, mut offset) = (Arc::from(bytes), 0);
     while let Some(found) = start(&bytes[offset..]) {
         warn_of_moves(bytes, offset, offset + found, reading);
-        offset = read_tree(bytes, offset + found, reading);
+        offset = read_tree(&file, offset + found, reading);
     }
     warn_of_moves(bytes, offset, bytes.len(), reading);
 }
@@ -33,7 +33,7 @@ fn warn_of_moves(bytes: &[u8], from: usize, to: usize, reading: &mut Reading) {
 }
 
 /// Returns where the tree ends.
-fn read_tree(bytes: &[u8], offset: usize, reading: &mut Reading) -> usize {
+fn read_tree(bytes: &Arc<[u8]>, offset: usize, reading: &mut Reading) -> usize {
     let Survey { end, charset, sides } = survey(bytes, offset, reading);
     let texts = tree_tokens(bytes, offset).filter_map(|(token, _)| match token {
         SgfToken::Value { value, .. } => Some(value),
@@ -55,7 +55,8 @@ fn read_tree(bytes: &[u8], offset: usize, reading: &mut Reading) -> usize {
     let mut records = games.finish();
     let original = Arc::new(Original {
         format: Format::Sgf,
-        bytes: bytes[offset..end].into(),
+        bytes: bytes.clone(),
+        start: offset,
         encoding,
         nodes: records.iter().map(|record| record.nodes.len()).sum(),
         states_rule: records.iter().any(|record| record.rule.is_some()),

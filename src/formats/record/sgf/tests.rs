@@ -155,3 +155,11 @@ fn the_rule_is_written_by_name_and_a_foreign_one_is_kept_beside_it() {
     }
     assert_eq!(games("(;RU[Yamaguchi];B[hh])")[0].procedure(), Some("yamaguchi".parse().unwrap()));
 }
+
+#[test]
+fn a_copy_ends_each_text_where_the_reader_did() {
+    // Without what follows the tree, the comment would reach to its end.
+    let original = games("(;B[hh];W[ii]C[a]b:aB[aa])(x");
+    let copy = write(&original, Format::Sgf, None).unwrap().bytes;
+    assert_eq!([original.len(), games(&String::from_utf8(copy).unwrap()).len()], [2, 2]);
+}

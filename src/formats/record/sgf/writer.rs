@@ -32,7 +32,7 @@ pub fn write(record: &Record) -> String {
 /// Node by node, with a new header. Only `rule`, if there is one, changes what the tree says.
 pub fn copy(original: &Original, size: Size, rule: Option<Rule>) -> String {
     let (mut text, mut depth, mut is_root) = (header(size), 1, true);
-    for part in parts(&original.bytes, 0, original.encoding).skip(1) {
+    for part in parts(&original.bytes, original.start, original.encoding).skip(1) {
         match part {
             Part::Open => {
                 text += "\n(";
