@@ -155,8 +155,9 @@ fn speed(folder: &Path) {
 fn kill(folder: &Path) {
     let (random, mut acknowledged) = (&mut Rng::with_seed(1), Vec::new());
     write_database(&folder.join("more.db"), 16_000, random);
+    // Only one corner is taken, so no two of these positions are mirror images.
     let stones = |number: usize| {
-        format!("0,0\n{},{}\n14,{}\ndone", 1 + number % 13, number / 13 % 15, number / 195 % 15)
+        format!("0,0\n{},{}\n14,{}\ndone", 1 + number % 13, number / 13 % 15, 1 + number / 195)
     };
     let open = || {
         let mut host = Host::start(BRAIN, folder);
@@ -176,11 +177,11 @@ fn kill(folder: &Path) {
         );
         let mut killer = Command::new("sh").args(["-c", &script]).spawn().unwrap();
         let first = acknowledged.len();
-        for number in (first..).take(14) {
+        for number in (first..).take(12) {
             let edit = format!("yxedittvddatabase 2 -1 {number} 0\n{}", stones(number));
             let Some(reply) = host.ask(&edit, "MESSAGE DATABASE ONE") else { break };
             acknowledged.push(reply);
-            std::thread::sleep(Duration::from_millis(random.u64(..30)));
+            std::thread::sleep(Duration::from_millis(random.u64(..60)));
         }
         killer.wait().unwrap();
         others.into_iter().for_each(|mut child| drop(child.wait()));
