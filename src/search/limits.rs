@@ -90,7 +90,7 @@ impl Analysis {
 
 /// What the main thread of a search tells as it goes.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only hosts show each move"))]
+#[cfg_attr(not(feature = "study"), expect(dead_code, reason = "only hosts show each move"))]
 pub enum Progress<'a> {
     /// A first move is about to be searched.
     Trying(Point),

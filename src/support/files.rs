@@ -2,7 +2,7 @@
 //! nothing that was there.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -61,11 +61,12 @@ pub fn are_same(first: &Path, second: &Path) -> bool {
 }
 
 /// Writes a temporary file beside `path`, and renames it once it is whole.
+#[cfg(feature = "cli")]
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_with(path, |file| file.write_all(bytes))
+    replace_with(path, |file| io::Write::write_all(file, bytes))
 }
 
-/// As [`replace`], for what is too large to hold in memory.
+/// Replaces a file in the same way with what is too large to hold in memory.
 pub fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,

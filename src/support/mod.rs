@@ -4,7 +4,7 @@ pub mod envelope;
 #[cfg(feature = "study")]
 pub mod files;
 pub mod list;
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 pub mod lock;
 pub mod memory;
 pub mod prefetch;

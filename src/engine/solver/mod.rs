@@ -66,6 +66,7 @@ pub struct Solution {
     pub line: Vec<Point>,
     pub(crate) proof: Option<Proof>,
     /// For a win: the most plies that the five can take, against any defence.
+    #[cfg_attr(not(feature = "study"), expect(dead_code, reason = "books and training read it"))]
     pub(crate) plies: Option<usize>,
     /// The moves made, by all threads.
     pub nodes: u64,
