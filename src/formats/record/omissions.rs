@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::format::Format::{self, Lib, Moves, Psq, Sgf};
 use super::note::{Flag, Note};
+use super::psq::tournament_rule;
 use super::tree::Record;
 use crate::games::tricolour::ColouredRule;
 use crate::position::board::Size;
@@ -54,7 +55,11 @@ pub fn omissions(records: &[Record], format: Format) -> Option<String> {
 
 /// Whether a reader of `format` would assume another rule, or the rule is none that we know.
 fn loses_rule(record: &Record, format: Format) -> bool {
-    let assumed = if format == Lib { Rule::Renju } else { Rule::default() };
+    let assumed = match format {
+        Lib => Rule::Renju,
+        Psq => record.info().get("GC").and_then(tournament_rule).unwrap_or_default(),
+        _ => Rule::default(),
+    };
     record.rule.is_some_and(|rule| rule != assumed) || record.info().get("RU").is_some()
 }
 

@@ -54,7 +54,11 @@ pub fn read(text: &str, reading: &mut Reading) {
             let is_swapped = fields.get(2) == Some(&"1");
             name_players(&mut builder, if is_swapped { [second, first] } else { [first, second] });
         }
-        builder.record.likely_rule = trailer.iter().find_map(tournament_rule).unwrap_or_default();
+        if let [_, _, (_, "-1"), (_, comment), ..] = trailer {
+            builder.info().set("GC", comment);
+        }
+        let rule = trailer.iter().find_map(|line| tournament_rule(line.1));
+        builder.record.likely_rule = rule.unwrap_or_default();
         reading.records.push(builder.finish());
     }
 }
@@ -133,10 +137,14 @@ fn name_players(builder: &mut Builder, names: [&PsqLine; 2]) {
 }
 
 /// The Gomocup judge ends a game with a line such as `2,Renju`.
-fn tournament_rule(&(_, line): &PsqLine) -> Option<Rule> {
-    let (result, tournament) = line.split_once(',')?;
-    let name = tournament.trim().split(|letter: char| !letter.is_alphabetic()).next()?;
-    result.parse::<u8>().ok().and(name.parse().ok())
+fn tournament(line: &str) -> Option<&str> {
+    let (result, name) = line.split_once(',')?;
+    let name = name.trim().split(|letter: char| !letter.is_alphabetic()).next()?;
+    (result.parse::<u8>().is_ok() && !name.is_empty()).then_some(name)
+}
+
+pub fn tournament_rule(line: &str) -> Option<Rule> {
+    tournament(line)?.parse().ok()
 }
 
 /// As the Gomocup judge writes it, with the game's comment on a last line.
@@ -147,19 +155,22 @@ pub fn write(record: &Record, moves: &[Point]) -> String {
         let (x, y) = record.size.coordinates_from_top(point);
         format!("{},{},{time}", x + 1, y + 1)
     }));
-    let [black, white, comment] =
-        ["PB", "PW", "GC"].map(|name| record.info().get(name).map(text_line));
+    let [black, white] = ["PB", "PW"].map(|name| record.info().get(name).map(text_line));
     if black.is_some() || white.is_some() {
         lines.extend([black.unwrap_or("Black".to_owned()), white.unwrap_or("White".to_owned())]);
     }
     lines.push("-1".to_owned());
-    lines.extend(comment);
+    lines.extend(record.info().get("GC").map(|comment| match tournament(comment) {
+        Some(_) => one_line(comment),
+        None => text_line(comment),
+    }));
     lines.join("\r\n") + "\r\n"
 }
 
 /// One line that no reader takes for a move or a header.
 fn text_line(text: &str) -> String {
     let line = one_line(text);
-    let is_plain = line.starts_with(char::is_alphabetic) && header(line.as_bytes()).is_none();
+    let is_text = line.starts_with(|first: char| first.is_alphabetic() || first == '\'');
+    let is_plain = is_text && header(line.as_bytes()).is_none();
     if is_plain { line } else { format!("'{line}'") }
 }

@@ -268,6 +268,18 @@ fn a_writer_names_all_that_it_leaves_out() {
 }
 
 #[test]
+fn the_last_line_of_a_psq_survives_a_copy() {
+    for (last, rule) in [("1,Caro", Rule::Caro), ("Black wins with five", Rule::Freestyle)] {
+        let text = format!("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n'12'\r\nBo\r\n-1\r\n{last}\r\n");
+        let mut game = records(&text);
+        assert_eq!(game[0].likely_rule, rule);
+        game[0].rule = Some(rule);
+        let copy = write(&game, Format::Psq, None).unwrap();
+        assert_eq!((copy.bytes, copy.warnings), (text.into_bytes(), vec![]));
+    }
+}
+
+#[test]
 fn a_branch_is_found_by_its_moves() {
     let tree = &records(b"(;B[hh](;W[hg];B[aa])(;W[ig]C[here](;B[aa])(;B[bb]))(;W[hg];B[cc]))")[0];
     let find = |moves| tree.find(&typed_moves(moves).unwrap());
