@@ -77,8 +77,13 @@ pub fn read_rec(lines: &[PsqLine], reading: &mut Reading) {
     reading.records.push(builder.finish());
 }
 
+/// We write a name in quotes where it would pass for numbers.
+fn numbers(line: &str) -> Option<Vec<i64>> {
+    integers(line).filter(|_| !line.starts_with('\''))
+}
+
 fn timed_move(line: &str) -> Option<([i64; 2], u64)> {
-    match integers(line)?[..] {
+    match numbers(line)?[..] {
         [x, y] => Some(([x, y], 0)),
         [x, y, time] => Some(([x, y], time.try_into().unwrap_or(0))),
         _ => None,
@@ -129,7 +134,7 @@ fn warn_of_moves(lines: &[PsqLine], whereabouts: &str, reading: &mut Reading) {
 }
 
 fn name_players(builder: &mut Builder, names: [&PsqLine; 2]) {
-    if names.iter().all(|name| integers(name.1).is_none()) {
+    if names.iter().all(|name| numbers(name.1).is_none()) {
         for (property, name) in ["PB", "PW"].into_iter().zip(names) {
             builder.info().set(property, name.1);
         }

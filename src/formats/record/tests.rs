@@ -268,9 +268,9 @@ fn a_writer_names_all_that_it_leaves_out() {
 }
 
 #[test]
-fn the_last_line_of_a_psq_survives_a_copy() {
+fn the_names_and_the_last_line_of_a_psq_survive_a_copy() {
     for (last, rule) in [("1,Caro", Rule::Caro), ("Black wins with five", Rule::Freestyle)] {
-        let text = format!("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n'12'\r\nBo\r\n-1\r\n{last}\r\n");
+        let text = format!("Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n'1,2'\r\nBo\r\n-1\r\n{last}\r\n");
         let mut game = records(&text);
         assert_eq!(game[0].likely_rule, rule);
         game[0].rule = Some(rule);
