@@ -33,7 +33,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 /// Makes all lines end in LF.
 pub fn tidy_lines(text: &str) -> String {
     // Ctrl-Z ends the files of some old Windows tools.
-    text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n")
+    text.replace('\u{1a}', "").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Where `path` leads through symbolic links, even if no file is there yet.

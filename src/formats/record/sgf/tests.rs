@@ -163,3 +163,10 @@ fn a_copy_ends_each_text_where_the_reader_did() {
     let copy = write(&original, Format::Sgf, None).unwrap().bytes;
     assert_eq!([original.len(), games(&String::from_utf8(copy).unwrap()).len()], [2, 2]);
 }
+
+#[test]
+fn the_end_mark_of_dos_means_the_same_in_a_copy() {
+    let original = games("(;B[hh\u{1a}\n];W[ii])");
+    let copy = String::from_utf8(write(&original, Format::Sgf, None).unwrap().bytes).unwrap();
+    assert_eq!([&original, &games(&copy)].map(|game| game[0].main_line().len()), [2, 2]);
+}
