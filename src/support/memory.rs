@@ -21,6 +21,17 @@ pub fn for_tables(bytes: u64, threads: usize) -> usize {
     affordable(spare.max(bytes / 4).try_into().unwrap_or(usize::MAX))
 }
 
+/// Makes all threads allocate from one arena. Otherwise glibc reserves 64 MiB for each new thread,
+/// which under a limit of address space can take all the headroom. Call it before any thread starts.
+#[cfg(feature = "cli")]
+pub fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes no pointers, and only sets a parameter of the allocator, under its lock.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// `bytes`, halved until the system can give that much and more.
 pub fn affordable(bytes: usize) -> usize {
     let is_given = |bytes: usize| MmapMut::map_anon(bytes.saturating_add(HEADROOM)).is_ok();

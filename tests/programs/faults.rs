@@ -138,7 +138,7 @@ mod scarcity {
     fn without_the_memory_that_it_was_promised_it_still_moves() {
         let game = "START 20\nINFO max_node 30000\nTURN 7,7\n";
         let script = format!("INFO hash_size 4194304\nINFO thread_num 2\n{game}{game}");
-        for mebibytes in (100..400).step_by(37) {
+        for mebibytes in (100..400).step_by(5) {
             let limit = format!("-v {}", mebibytes << 10);
             let output = limited(".".as_ref(), &limit, &format!("printf '{script}' | \"$1\""));
             let text = String::from_utf8_lossy(&output.stdout);

@@ -43,6 +43,7 @@ use player::PlayerArguments;
 use crate::app::protocol;
 use crate::engine::Options;
 use crate::games::notation::one_line;
+use crate::support::memory;
 
 /// A Gomoku and Renju engine. To play it in Piskvork or Yixin-Board, load pbrain-kagetsu.
 #[derive(Parser)]
@@ -174,6 +175,8 @@ fn write_man_pages(folder: &Path) -> Result<()> {
 
 /// Runs `pbrain-kagetsu`.
 pub fn brain_main() -> ExitCode {
+    // Searches hardly allocate, so its threads lose nothing by this.
+    memory::share_one_arena();
     let Brain { player, evaluation, logging } = outputs::parse();
     // The engine survives a panic in a search, but Piskvork would read standard error as a move.
     std::panic::set_hook(Box::new(|panic| {
