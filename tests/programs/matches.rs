@@ -184,12 +184,14 @@ fn the_sequential_test_stops_a_one_sided_match() {
 #[test]
 fn swap2_and_a_game_clock_work_over_the_protocol() {
     let folder = tempdir().unwrap();
+    // Left to its luck, the engine now and then repeats a game.
     let arguments = format!(
-        "--engine '{BRAIN}' --engine self --procedure swap2 --rule standard --games 4 --nodes 1000"
+        "--engine \"'{}' --seed 1\" --engine self --procedure swap2 --rule standard --games 4 --nodes 1000",
+        BRAIN.replace('\\', "/")
     );
     let result =
         play(folder.path(), &format!("{arguments} --match 60s --increment 10ms --out out"));
-    assert!(result["games"] == 4 && result["forfeits"] == 0);
+    assert!(result["games"] == 4 && result["forfeits"] == 0, "{result}");
     assert!(games(&folder.path().join("out")).iter().all(|game| game["opening"] == 3));
 }
 
