@@ -12,6 +12,7 @@ use crate::eval::Score;
 use crate::position::board::{Colour, Point, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
+use crate::proof::Win;
 use crate::search::Line;
 
 /// A search is out of date if deeper ones put all its moves this far below its last line.
@@ -125,12 +126,16 @@ impl Family {
         self.entry.proof().is_some_and(|proof| proof.score.is_loss())
     }
 
-    fn choice(&self, played: &[Tally]) -> Option<(Point, Score)> {
+    /// `proven` is the move of a whole proof. No other win is as sure to be played out.
+    fn choice(&self, played: &[Tally], proven: Option<Win>) -> Option<(Point, Score)> {
         let scored = |point| (point, self.score(point).unwrap_or(Score::DRAW));
         if let Some(&point) = self.marked(Mark::PLAY).first() {
             return Some((point, self.score_to_announce(point)));
         }
         let shunned = self.shunned();
+        if let Some(win) = proven.filter(|win| !shunned.contains(&win.first)) {
+            return Some((win.first, Score::win_in(win.plies)));
+        }
         let prepared = self.entry.searches.first().filter(|_| self.entry.is_prepared);
         let lines = match prepared {
             Some(search) => self.combine(&search.lines, search.depth, search.nodes),
@@ -173,9 +178,9 @@ impl Book {
     /// best of a prepared position, or the one that was played most and best.
     pub fn choice(&self, game: &Game) -> Option<(Point, Score)> {
         Stones::of(game)?;
-        let choice = self
-            .snapshot()
-            .and_then(|snapshot| Ok(Family::of(&snapshot, game)?.choice(&snapshot.tallies(game)?)));
+        let choice = self.snapshot().and_then(|book| {
+            Ok(Family::of(&book, game)?.choice(&book.tallies(game)?, book.proven_move(game)?))
+        });
         let is_legal = |point| game.outcome().is_none() && game.foul(point).is_none();
         self.defer(choice)?.filter(|choice| is_legal(choice.0))
     }

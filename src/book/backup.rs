@@ -99,6 +99,7 @@ impl Editor<'_> {
             progress(count);
             Ok(())
         })?;
+        other.scan_proofs(|key, finding| self.add_proof(key, finding.into()))?;
         // The deepest go first, so that few positions are worked out twice.
         while !valued.is_empty() {
             let mut stale = Stale::new();
@@ -123,8 +124,7 @@ impl Editor<'_> {
             }
             self.update(&earlier, |entry| entry.add_branch(Branch::bare(line, point)))?;
             line = line.after(point);
-            let played = if let Some(point) = point { earlier.play(point) } else { earlier.pass() };
-            played.expect("the game made this move");
+            earlier.make(point).expect("the game made this move");
         }
         self.update(game, |_| ())?;
         Ok(new)

@@ -8,7 +8,10 @@ use super::entry::Entry;
 use super::error::{BookError, Result, guarded};
 use super::key::{Key, Stones};
 use super::lookup::{Lookup, read};
-use super::tables::{Blob, CHANGES, NUMBERS, POSITIONS, SECTIONS, SETTINGS, TREES, seal, unseal};
+use super::proofs::StoredFinding;
+use super::tables::{
+    Blob, CHANGES, NUMBERS, POSITIONS, PROOFS, SECTIONS, SETTINGS, TREES, seal, unseal,
+};
 use crate::position::board::{Point, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
@@ -87,6 +90,7 @@ impl<'a> Editor<'a> {
     pub fn clear(&mut self) -> Result<()> {
         self.positions.retain(|_, _| false)?;
         self.transaction.open_table(TREES)?.retain(|_, _| false)?;
+        self.transaction.delete_table(PROOFS)?;
         self.transaction.open_table(SECTIONS)?.retain(|_, _| false)?;
         self.gains.clear();
         self.is_changed = true;
@@ -142,6 +146,15 @@ impl<'a> Editor<'a> {
 
     pub(super) fn set_tree(&mut self, key: &Key, tree: &impl serde::Serialize) -> Result<()> {
         self.transaction.open_table(TREES)?.insert(&*key.0, &*seal(&key.0, tree))?;
+        Ok(())
+    }
+
+    pub(super) fn stored_proof(&self, key: &Key) -> Result<Option<StoredFinding>> {
+        read(&self.transaction.open_table(PROOFS)?, key)
+    }
+
+    pub(super) fn set_proof(&mut self, key: &Key, finding: &StoredFinding) -> Result<()> {
+        self.transaction.open_table(PROOFS)?.insert(&*key.0, &*seal(&key.0, finding))?;
         Ok(())
     }
 

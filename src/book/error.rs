@@ -21,6 +21,8 @@ pub enum BookError {
     Busy,
     #[error("a book cannot hold a position with neutral stones")]
     NeutralStones,
+    #[error("the book lacks a part of the proof")]
+    Incomplete,
     /// A fault in a file that is imported.
     #[error("{place}: {cause}")]
     Malformed { place: String, cause: String },

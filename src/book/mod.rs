@@ -16,6 +16,7 @@ mod key;
 pub mod library;
 mod lookup;
 mod overlay;
+mod proofs;
 mod searching;
 mod seeding;
 mod snapshot;
@@ -24,6 +25,7 @@ mod store;
 mod tables;
 #[cfg(test)]
 mod tests;
+pub mod wins;
 pub mod yixin;
 mod yixin_text;
 
@@ -33,7 +35,9 @@ pub use editor::Editor;
 pub use entry::{Assessment, Entry, ImportId, StoredSearch, Tally};
 pub use error::BookError;
 pub use input::Visitor;
+pub use key::{Key, Stones};
 pub use lookup::Lookup;
+pub use proofs::Finding;
 pub use searching::search;
 pub use snapshot::{Exported, Section, Snapshot};
 pub use solving::solve;

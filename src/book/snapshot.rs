@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use redb::{ReadOnlyTable, ReadTransaction, ReadableTable};
+use redb::{ReadOnlyTable, ReadTransaction, ReadableTable, TableError};
 use serde::de::DeserializeOwned;
 
 use super::entry::Entry;
 use super::error::{BookError, Result, guarded};
 use super::key::{Key, Stones};
 use super::lookup::{Lookup, read};
-use super::tables::{Blob, CHANGES, NUMBERS, POSITIONS, SECTIONS, SETTINGS, TREES, unseal};
+use super::proofs::StoredFinding;
+use super::tables::{Blob, CHANGES, NUMBERS, POSITIONS, PROOFS, SECTIONS, SETTINGS, TREES, unseal};
 use crate::position::board::Size;
 use crate::position::rules::Rule;
 
@@ -95,6 +96,33 @@ impl Snapshot {
 
     pub(super) fn tree<T: DeserializeOwned>(&self, key: &Key) -> Result<Option<T>> {
         read(&self.transaction.open_table(TREES)?, key)
+    }
+
+    fn proofs(&self) -> Result<Option<ReadOnlyTable<Blob, Blob>>> {
+        match self.transaction.open_table(PROOFS) {
+            Err(TableError::TableDoesNotExist(_)) => Ok(None),
+            table => Ok(Some(table?)),
+        }
+    }
+
+    pub(super) fn has_proofs(&self) -> Result<bool> {
+        Ok(self.proofs()?.is_some())
+    }
+
+    pub(super) fn stored_proof(&self, key: &Key) -> Result<Option<StoredFinding>> {
+        self.proofs()?.map_or(Ok(None), |table| read(&table, key))
+    }
+
+    pub(super) fn scan_proofs(
+        &self,
+        mut visit: impl FnMut(&Key, StoredFinding) -> Result<()>,
+    ) -> Result<()> {
+        let Some(table) = self.proofs()? else { return Ok(()) };
+        let mut rows = guarded(|| Ok(table.range(..)?))?;
+        while let Some((key, value)) = guarded(|| Ok(rows.next().transpose()?))? {
+            visit(&Key(key.value().to_vec()), unseal(key.value(), value.value())?)?;
+        }
+        Ok(())
     }
 
     /// Visits, in order, each key that begins with `prefix`, and its value as it is stored.

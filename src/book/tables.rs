@@ -16,6 +16,8 @@ pub type Blob = &'static [u8];
 pub const POSITIONS: TableDefinition<Blob, Blob> = TableDefinition::new("positions");
 /// For some keys, the top of the tree that a long search built.
 pub const TREES: TableDefinition<Blob, Blob> = TableDefinition::new("trees");
+/// For some keys, what the full solver found. A book may lack this table.
+pub const PROOFS: TableDefinition<Blob, Blob> = TableDefinition::new("proofs");
 /// For each rule and size, how many positions there are, and how many of them were searched.
 pub const SECTIONS: TableDefinition<[u8; 3], (u64, u64)> = TableDefinition::new("sections");
 /// [`FORMAT`] and [`CHANGES`].

@@ -2,6 +2,7 @@
 
 pub mod coloured_record;
 pub mod diagram;
+pub mod full_proof;
 pub mod game_record;
 mod json;
 pub mod openings;

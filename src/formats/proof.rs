@@ -1,4 +1,4 @@
-//! A proof, as JSON and as SGF. docs/solver.md gives the format.
+//! A proof, as JSON and as SGF. docs/proofs.md gives the format.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,9 +12,23 @@ const VERSION: u32 = 1;
 const MOST_SGF_MOVES: usize = 5_000_000;
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+pub(super) struct Header {
     format: String,
     version: u32,
+}
+
+impl Header {
+    pub fn new(version: u32) -> Self {
+        Self { format: FORMAT.to_owned(), version }
+    }
+
+    pub fn check(&self, version: u32) -> Result<(), ProofError> {
+        match self {
+            _ if self.format != FORMAT => Err(ProofError::Foreign),
+            _ if self.version != version => Err(ProofError::Version(self.version)),
+            _ => Ok(()),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -29,10 +43,16 @@ struct File<'a> {
 pub enum ProofError {
     #[error("not a Kagetsu proof (one in SGF is for viewing only)")]
     Foreign,
-    #[error("the proof has format {0}, and this Kagetsu reads format {VERSION}")]
+    #[error(
+        "the proof has format {0}, and this Kagetsu reads format 1, or format 2 if it is gzipped"
+    )]
     Version(u32),
     #[error("the proof is damaged")]
     Damaged(#[from] serde_json::Error),
+    #[error("the proof is damaged, or cannot be read")]
+    Unreadable(#[from] std::io::Error),
+    #[error("a line of the proof is longer than {} MiB", super::full_proof::MOST_LINE_MIB)]
+    LongLine,
     #[error(
         "as SGF the proof would have over 5 million moves; give a name that does not end in .sgf"
     )]
@@ -44,15 +64,12 @@ impl Proof {
         if !text.contains(FORMAT) {
             return Err(ProofError::Foreign);
         }
-        match serde_json::from_str::<Header>(text)? {
-            header if header.format != FORMAT => Err(ProofError::Foreign),
-            Header { version: VERSION, .. } => Ok(serde_json::from_str(text)?),
-            header => Err(ProofError::Version(header.version)),
-        }
+        serde_json::from_str::<Header>(text)?.check(VERSION)?;
+        Ok(serde_json::from_str(text)?)
     }
 
     pub fn to_json(&self) -> String {
-        let header = Header { format: FORMAT.to_owned(), version: VERSION };
+        let header = Header::new(VERSION);
         // A step to a line. No text in a proof is the user's, so this can match nothing else.
         serde_json::to_string(&File { header, proof: self })
             .expect("a proof is plain data")

@@ -46,6 +46,11 @@ pub fn name(point: Option<Point>) -> String {
     point.map_or("pass".to_owned(), |point| point.to_string())
 }
 
+/// As [`names`], with passes.
+pub fn line_text(moves: &[Option<Point>]) -> String {
+    moves.iter().copied().map(name).collect::<Vec<_>>().join(" ")
+}
+
 /// Enough of a user's text to find it by.
 pub fn excerpt(text: &str) -> String {
     text.chars().take(20).collect()

@@ -152,6 +152,25 @@ impl Game {
         Ok(())
     }
 
+    /// Plays a stone, or passes.
+    #[cfg(feature = "study")]
+    pub(crate) fn make(&mut self, point: Option<Point>) -> Result<(), MoveError> {
+        if let Some(point) = point { self.play(point) } else { self.pass() }
+    }
+
+    /// The game one move or pass later.
+    #[cfg(feature = "study")]
+    pub(crate) fn after(&self, point: Option<Point>) -> Result<Self, MoveError> {
+        let mut next = self.clone();
+        next.make(point).map(|()| next)
+    }
+
+    /// The same position, as a set-up.
+    #[cfg(feature = "study")]
+    pub(crate) fn without_moves(&self) -> Self {
+        Self::from_board(self.rule, self.board.clone(), self.side)
+    }
+
     /// Takes back the last move or pass, and tells whether there was one.
     pub fn undo(&mut self) -> bool {
         let Some(last) = self.moves.pop() else { return false };
@@ -224,6 +243,13 @@ impl Game {
     pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Point> {
         let empty = self.board.points_holding(Cell::Empty).into_iter();
         empty.filter(|&point| self.foul(point).is_none())
+    }
+
+    /// A point where the side to move would make five.
+    #[cfg(feature = "study")]
+    pub(crate) fn five_point(&self) -> Option<Point> {
+        let (tables, empty) = (Tables::of(self.rule), self.board.points_holding(Cell::Empty));
+        empty.into_iter().find(|&point| tables.makes_five(&self.board, point, self.side))
     }
 
     /// The most that `colour` could make with one stone.

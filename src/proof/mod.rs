@@ -1,11 +1,14 @@
 //! Finding forced wins, writing them out as proofs, and checking those.
 //!
 //! A VCF (victory by continuous fours) has two searches: a quick one for the leaves of the main
-//! search, and a complete one. A VCT (victory by continuous threats) is found by df-pn.
+//! search, and a complete one. A VCT (victory by continuous threats) is found by df-pn. A win that
+//! needs quiet moves is made of lemmas, which the `study` layer strings together.
 
 mod dfpn;
 mod extraction;
 mod failures;
+#[cfg(feature = "study")]
+pub mod lemma;
 mod limits;
 mod mode;
 mod moves;
@@ -13,11 +16,15 @@ mod numbers;
 mod priors;
 mod prover;
 mod quick_vcf;
+#[cfg(feature = "study")]
+pub mod refuter;
 mod table;
 pub mod tree;
 mod vcf;
-#[cfg(any(test, feature = "study"))]
+#[cfg(feature = "study")]
 pub mod verify;
+#[cfg(feature = "study")]
+mod zone;
 
 pub use extraction::Extraction;
 pub use limits::{LimitReached, ProofLimits};

@@ -6,7 +6,7 @@ use crate::position::rules::Rule;
 
 /// One move of the attacker's, and what follows each defence. A defence needs nothing to follow it
 /// if the attacker can then make five.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "study", derive(serde::Serialize, serde::Deserialize))]
 pub struct ProofStep {
     pub play: Point,
@@ -16,6 +16,23 @@ pub struct ProofStep {
     /// The step that answers all other defences: the threat.
     #[cfg_attr(feature = "study", serde(default, skip_serializing_if = "Option::is_none"))]
     pub otherwise: Option<usize>,
+}
+
+#[cfg(feature = "study")]
+impl ProofStep {
+    pub fn listed(&self, defence: Option<Point>) -> Option<usize> {
+        listed(&self.defences, defence)
+    }
+
+    /// The step that answers `defence`.
+    pub fn after(&self, defence: Option<Point>) -> Option<usize> {
+        self.listed(defence).or(self.otherwise)
+    }
+}
+
+#[cfg(feature = "study")]
+pub(super) fn listed(defences: &[(Point, usize)], defence: Option<Point>) -> Option<usize> {
+    defences.iter().find(|listed| Some(listed.0) == defence).map(|listed| listed.1)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,5 @@
-//! What takes many searches: playing a whole game, and reviewing one.
+//! What takes many searches: playing a whole game, reviewing one, and solving one.
 
 pub mod player;
 pub mod review;
+pub mod solving;

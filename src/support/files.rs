@@ -15,19 +15,30 @@ const MOST_LINKS: usize = 40;
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    // A pipe has no length, so the reading is limited too.
-    if file.metadata()?.len() > MOST_BYTES
-        || file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES
-    {
-        return Err(io::Error::other("the file is larger than 512 MiB"));
-    }
+    let file = File::open(path)?;
+    check_length(file.metadata()?.len())?;
+    read_all(file)
+}
+
+/// A pipe has no length, so the reading is limited too.
+pub fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    check_length(source.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64)?;
     Ok(bytes)
+}
+
+pub fn check_length(length: u64) -> io::Result<()> {
+    let error = || io::Error::other("the file is larger than 512 MiB");
+    if length > MOST_BYTES { Err(error()) } else { Ok(()) }
 }
 
 /// Reads UTF-8, or UTF-16 with a byte order mark as PowerShell writes it.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    Ok(tidy_lines(&encoding_rs::UTF_8.decode(&read(path)?).0))
+    Ok(text(&read(path)?))
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    tidy_lines(&encoding_rs::UTF_8.decode(bytes).0)
 }
 
 /// Makes all lines end in LF.

@@ -6,6 +6,7 @@ mod books;
 mod database_protocol;
 mod faults;
 mod files;
+mod full_solver;
 mod games;
 mod hosts;
 mod matches;

@@ -151,7 +151,9 @@ pub fn thread_count(text: &str) -> Result<NonZeroUsize> {
 /// A pool of `threads`, or of one for each core.
 pub fn pool(threads: Option<NonZeroUsize>) -> Result<ThreadPool> {
     let threads = threads.map_or(0, NonZeroUsize::get);
-    ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")
+    // The full solver recurses as deep as a game is long, and takes up other work while it waits.
+    let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
+    builder.build().context("cannot start the threads")
 }
 
 /// A bar on standard error, which shows only if that is a terminal.

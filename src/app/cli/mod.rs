@@ -26,6 +26,7 @@ mod source;
 mod train;
 mod tune;
 mod values;
+mod verify;
 mod wording;
 pub mod workloads;
 
@@ -74,10 +75,10 @@ enum Command {
     Advise(advise::Arguments),
     /// Keep a book: a database of positions, with analysis, games and notes
     Book(book::Arguments),
-    /// Prove a win by fours (VCF) or by threats (VCT)
+    /// Prove a win: by fours (VCF), by threats (VCT), or by any moves
     Solve(solve::Arguments),
-    /// Check a proof against every legal defence
-    Verify(solve::VerifyArguments),
+    /// Check a proof against every legal defence, or the claims of a library
+    Verify(verify::Arguments),
     /// Play a match or a tournament between engines
     Match(matches::Arguments),
     /// List the 26 openings, and make and check balanced ones
@@ -138,7 +139,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Solve(arguments) => return solve::run(&arguments),
-        Command::Verify(arguments) => return solve::run_verify(&arguments),
+        Command::Verify(arguments) => return verify::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Analyze(arguments) => analyze::run(&arguments),

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use encoding_rs::Encoding;
 
 use super::arguments::GameArguments;
+use crate::book::library::Letters;
 use crate::formats::record::{self, Hints, Record};
 use crate::games::any_game::AnyGameError;
 use crate::games::procedure::Procedure;
@@ -27,6 +28,30 @@ pub struct SourceArguments {
     /// The command's own `--procedure`, whose rule serves where none is stated.
     #[arg(skip)]
     pub procedure: Option<Procedure>,
+}
+
+/// What the labels of a library claim.
+#[derive(clap::Args)]
+pub struct LetterArguments {
+    /// In a library, this label is a win for Black [default: a wins for its player, and c loses]
+    #[arg(long, value_name = "LETTER", requires = "white_wins")]
+    black_wins: Option<char>,
+    /// And this one is a win for White
+    #[arg(long, value_name = "LETTER", requires = "black_wins")]
+    white_wins: Option<char>,
+    /// In a library, a and c are only text
+    #[arg(long, conflicts_with = "black_wins")]
+    plain_letters: bool,
+}
+
+impl LetterArguments {
+    pub fn get(&self) -> Letters {
+        match self.black_wins.zip(self.white_wins) {
+            Some(letters) => Letters::ForWinner(letters.into()),
+            None if self.plain_letters => Letters::Plain,
+            None => Letters::ForMover,
+        }
+    }
 }
 
 pub fn encoding(name: &str) -> Result<&'static Encoding> {

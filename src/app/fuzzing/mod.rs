@@ -6,7 +6,7 @@
 mod book;
 mod records;
 
-use std::io;
+use std::io::{self, Write};
 
 use crate::app::protocol;
 use crate::app::training::{self, Dataset};
@@ -16,9 +16,11 @@ use crate::formats::openings;
 use crate::position::board::Size;
 use crate::position::game::Game;
 use crate::position::rules::Rule;
-use crate::proof::{tree::Proof, verify::verify};
+use crate::proof::tree::Proof;
+use crate::proof::verify::{Thoroughness, verify};
 use crate::search::Limits;
 use crate::study::player::Player;
+use crate::study::solving::checking::check_proof;
 
 /// Does not panic, whatever the bytes.
 pub type Target = fn(&[u8]);
@@ -33,6 +35,7 @@ const TARGETS: &[(&str, Target)] = &[
     ("openings", openings),
     ("network", network),
     ("proof", proof),
+    ("full-proof", full_proof),
     ("selfplay", selfplay),
 ];
 
@@ -73,7 +76,19 @@ fn network(bytes: &[u8]) {
 
 fn proof(bytes: &[u8]) {
     if let Ok(proof) = Proof::from_json(&String::from_utf8_lossy(bytes)) {
-        drop(verify(&proof));
+        let [zones, plain] =
+            [Thoroughness::Zones, Thoroughness::Plain].map(|it| verify(&proof, it));
+        assert_eq!(zones.is_ok(), plain.is_ok());
+    }
+}
+
+fn full_proof(bytes: &[u8]) {
+    let mut file = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    file.write_all(bytes).expect("memory never fails");
+    for file in [bytes, &file.finish().expect("memory never fails")] {
+        let [zones, plain] =
+            [Thoroughness::Zones, Thoroughness::Plain].map(|it| check_proof(file, it));
+        assert_eq!(zones.is_ok(), plain.is_ok());
     }
 }
 

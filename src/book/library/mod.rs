@@ -6,4 +6,4 @@ mod label;
 
 pub use exporting::{export, export_all};
 pub use importing::{ImportSettings, import, import_watched};
-pub use label::Letters;
+pub use label::{Letters, claim_of};

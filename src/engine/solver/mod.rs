@@ -13,6 +13,8 @@ use crate::position::board::{Colour, Point};
 use crate::position::game::{Game, MoveError};
 use crate::position::rules::{Variant, with_variant};
 use crate::position::threats::Position;
+#[cfg(feature = "study")]
+use crate::proof::refuter::{Refuter, RuleRefuter, ThreatSearch};
 use crate::proof::tree::Proof;
 use crate::proof::{
     Extraction, LimitReached, Mode, PriorSchedule, ProofLimits, ProofTables, Prover,
@@ -147,6 +149,15 @@ impl Problem {
             .min_by_key(|solution| (solution.verdict == Verdict::Unknown, solution.time));
         Solution { nodes, ..first.expect("there is a thread") }
     }
+}
+
+/// One for a thread of the full solver.
+#[cfg(feature = "study")]
+pub fn refuter(rule: crate::Rule, options: &Options) -> Box<dyn Refuter> {
+    let tables = ProofTables::for_threats(options.hash_bytes);
+    with_variant!(rule, V => with_evaluator!(options, rule, evaluator => {
+        Box::new(RuleRefuter::<V>::new(ThreatSearch { evaluator, tables })) as Box<dyn Refuter>
+    }))
 }
 
 fn answer<V: Variant, E: Evaluator>(

@@ -11,8 +11,16 @@ use crate::position::rules::{Variant, with_variant};
 use crate::position::threats::tests::{calm_board, wins_by_fours};
 use crate::position::threats::{Position, Threat};
 use crate::proof::tree::{Proof, ProofStep};
-use crate::proof::verify::verify;
+use crate::proof::verify::{self, Flaw, Thoroughness};
 use crate::{Game, Options, Rule};
+
+/// With the shortcuts and without, which must agree.
+fn verify(proof: &Proof) -> Result<u64, Flaw> {
+    let [zones, plain] =
+        [Thoroughness::Zones, Thoroughness::Plain].map(|it| verify::verify(proof, it));
+    assert_eq!(zones.is_ok(), plain.is_ok(), "{}", proof.to_json());
+    zones
+}
 
 fn settings(nodes: u64) -> SolverSettings {
     let options = Options { hash_bytes: 1 << 18, ..Options::default() };
@@ -216,6 +224,39 @@ fn a_proof_without_one_of_its_defences_fails_and_names_it() {
         let expected = format!("after {}: the defence {defence} is not met", proof.steps[0].play);
         assert_eq!(verify(&tampered).unwrap_err().to_string(), expected);
     }
+}
+
+#[test]
+fn zones_give_the_verdict_of_the_plain_check_when_stones_are_added() {
+    let counts = Counter::new([0, 0]);
+    for rule in Rule::ALL {
+        for_seeds(100, |random| {
+            let (board, side) = (quiet_board(rule, random), Colour::after(random.usize(..2)));
+            let proof = problem(rule, &board, side, Mode::Vct).solve(&settings(2000)).proof;
+            let Some(proof) =
+                proof.filter(|it| it.steps[0].otherwise.is_some() && it.steps.len() < 60)
+            else {
+                return;
+            };
+            let empty = board.points_holding(Cell::Empty).into_iter();
+            let near: Vec<Point> =
+                empty.filter(|it| it.distance(proof.steps[0].play) < 7).collect();
+            for _ in 0..30 {
+                let mut changed = proof.clone();
+                let defenders =
+                    if side == Colour::Black { &mut changed.white } else { &mut changed.black };
+                let count = random.usize(1..=3);
+                defenders.extend(random.choose_multiple(near.iter().copied(), count));
+                // What a step does not list, only the zone can bring to light.
+                if random.bool() {
+                    changed.steps[random.usize(..proof.steps.len())].defences.pop();
+                }
+                let holds = usize::from(verify(&changed).is_ok());
+                counts.update(|[held, failed]| [held + holds, failed + 1 - holds]);
+            }
+        });
+    }
+    assert!(counts.get().iter().all(|&count| count > 200), "{counts:?}");
 }
 
 #[test]

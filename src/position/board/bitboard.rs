@@ -11,6 +11,9 @@ pub struct Bitboard([u32; GRID_SIDE]);
 
 impl Bitboard {
     pub const EMPTY: Self = Self([0; GRID_SIDE]);
+    /// Walls included.
+    #[cfg(feature = "study")]
+    pub const FULL: Self = Self([u32::MAX; GRID_SIDE]);
 
     #[inline(always)]
     pub fn contains(&self, point: Point) -> bool {
@@ -41,6 +44,37 @@ impl Bitboard {
             rows[y] = near | spokes[y - 3] | spokes[y] | spokes[y + 3];
         }
         Self(rows)
+    }
+
+    /// The points of each five in a row that lies within `room` and holds at least two members, and
+    /// of each that holds at least three.
+    #[cfg(feature = "study")]
+    pub fn crowded_rows(&self, room: &Self) -> [Self; 2] {
+        let mut found = [Self::EMPTY; 2];
+        for (across, up) in [(1, 0), (0, 1), (1, 1), (u32::BITS - 1, 1)] {
+            // For each first point of a row: whether it fits, and holds one, two and three members.
+            let mut firsts = [[0; GRID_SIDE - 4]; 4];
+            firsts[0].fill(u32::MAX);
+            let [fits, one, two, three] = &mut firsts;
+            for step in 0..5 {
+                let (shift, rise) = (across * step as u32, up * step);
+                for y in 0..GRID_SIDE - 4 {
+                    let member = self.0[y + rise].rotate_right(shift);
+                    fits[y] &= room.0[y + rise].rotate_right(shift);
+                    three[y] |= two[y] & member;
+                    two[y] |= one[y] & member;
+                    one[y] |= member;
+                }
+            }
+            for step in 0..5 {
+                let (shift, rise) = (across * step as u32, up * step);
+                for y in 0..GRID_SIDE - 4 {
+                    found[0].0[y + rise] |= (fits[y] & two[y]).rotate_left(shift);
+                    found[1].0[y + rise] |= (fits[y] & three[y]).rotate_left(shift);
+                }
+            }
+        }
+        found
     }
 
     #[inline(always)]
@@ -148,8 +182,27 @@ impl Iterator for Points {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::position::board::Size;
     use crate::position::board::testing::for_seeds;
+    use crate::position::board::{Direction, Size};
+
+    #[test]
+    fn crowded_rows_match_a_count_of_each_row() {
+        for_seeds(32, |random| {
+            let size = Size::new(random.usize(5..=26), random.usize(5..=26)).unwrap();
+            let room: Bitboard = size.points().filter(|_| random.u8(..10) > 0).collect();
+            let members: Bitboard = room.into_iter().filter(|_| random.u8(..8) == 0).collect();
+            let expected = [2, 3].map(|least| {
+                let rows = size.points().flat_map(|first| {
+                    Direction::ALL.map(|way| [0, 1, 2, 3, 4].map(|steps| first.step(way, steps)))
+                });
+                rows.filter(|row| row.iter().all(|&point| room.contains(point)))
+                    .filter(|row| row.iter().filter(|&&it| members.contains(it)).count() >= least)
+                    .flatten()
+                    .collect::<Bitboard>()
+            });
+            assert_eq!(members.crowded_rows(&room), expected);
+        });
+    }
 
     #[test]
     fn neighbourhood_matches_distances() {

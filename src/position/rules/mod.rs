@@ -51,6 +51,12 @@ impl Rule {
         with_variant!(self, V => V::wins(colour, run))
     }
 
+    /// Whether a stone beside a five can stop it.
+    #[cfg(feature = "study")]
+    pub(crate) fn ends_block(self) -> bool {
+        with_variant!(self, V => V::ENDS_BLOCK)
+    }
+
     pub(crate) fn has_fouls(self, colour: Colour) -> bool {
         with_variant!(self, V => V::has_fouls(colour))
     }

@@ -26,8 +26,7 @@ pub fn judge(rule: Rule, board: &Board, point: Point, colour: Colour) -> Ruling 
     if Direction::ALL.iter().map(|&direction| fours(&after, point, direction)).sum::<usize>() > 1 {
         return Ruling::Foul(Foul::DoubleFour);
     }
-    let shaped = |direction: &&Direction| extensions(&after, point, **direction).next().is_some();
-    if Direction::ALL.iter().filter(shaped).count() < 2 {
+    if !looks_like_double_three(&after, point) {
         return Ruling::Legal;
     }
     let real = |direction: &&Direction| {
@@ -40,10 +39,27 @@ pub fn judge(rule: Rule, board: &Board, point: Point, colour: Colour) -> Ruling 
     }
 }
 
+/// Whether the black stone on `point` is in two threes, real or not. Only then can a stone that is
+/// on none of its lines decide whether it is a foul.
+pub fn looks_like_double_three(board: &Board, point: Point) -> bool {
+    let is_shaped = |direction: &&Direction| extensions(board, point, **direction).next().is_some();
+    Direction::ALL.iter().filter(is_shaped).count() > 1
+}
+
 pub fn makes_five(rule: Rule, board: &Board, point: Point, colour: Colour) -> bool {
     Direction::ALL
         .into_iter()
-        .any(|direction| rule.wins(colour, run(board, point, direction, colour)))
+        .any(|direction| makes_five_along(rule, board, point, direction, colour))
+}
+
+pub fn makes_five_along(
+    rule: Rule,
+    board: &Board,
+    point: Point,
+    direction: Direction,
+    colour: Colour,
+) -> bool {
+    rule.wins(colour, run(board, point, direction, colour))
 }
 
 fn run(board: &Board, point: Point, direction: Direction, colour: Colour) -> Run {

@@ -21,7 +21,8 @@ pub use choice::{Choice, FifthMove};
 use reds::RedPlanner;
 use strategist::Strategist;
 
-use crate::book::{self, Book};
+use crate::book::{self, Book, wins};
+use crate::engine::level::Level;
 use crate::engine::{Engine, Options};
 use crate::eval::Score;
 use crate::games::any_game::{AnyGame, AnyGameError};
@@ -56,10 +57,16 @@ impl Player {
         Self { engine: Engine::new(options), book, random, varies: false, yardstick }
     }
 
-    /// The move of the user's book and its score, if it has one that `limits` allow.
+    /// The move of the user's book, or else of a built-in proof, and its score, if `limits` allow.
     pub fn book_move(&self, game: &Game, limits: &Limits) -> Option<(Point, Score)> {
-        let is_plain_request = limits.lines <= 1 && limits.exclusions == Default::default();
-        self.book.as_ref().filter(|_| is_plain_request)?.choice(game)
+        if limits.lines > 1 || limits.exclusions != Default::default() {
+            return None;
+        }
+        self.book.as_ref().and_then(|book| book.choice(game)).or_else(|| {
+            let win =
+                wins::built_in(game).filter(|_| self.engine.options().level == Level::FULL)?;
+            Some((win.first, Score::win_in(win.plies)))
+        })
     }
 
     /// The best turn, or its beginning.

@@ -16,7 +16,7 @@ use crate::games::procedure::ProcedureGame;
 use crate::position::board::Point;
 use crate::position::game::Game;
 use crate::proof::Mode;
-use crate::proof::verify::verify;
+use crate::proof::verify::{Thoroughness, verify};
 use crate::search::{Exclusions, Limits, Line};
 use crate::study::player::{Choice, Player};
 
@@ -94,7 +94,11 @@ impl Reviewer {
         [Mode::Vcf, Mode::Vct].into_iter().find_map(|mode| {
             let problem = Problem { game: game.clone(), attacker: game.side_to_move(), mode };
             let Solution { line, proof, .. } = self.solve(&problem, &limits, true);
-            Some(VerifiedWin { mode, line, proof: proof.filter(|proof| verify(proof).is_ok())? })
+            Some(VerifiedWin {
+                mode,
+                line,
+                proof: proof.filter(|proof| verify(proof, Thoroughness::Zones).is_ok())?,
+            })
         })
     }
 

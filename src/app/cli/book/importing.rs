@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use super::sections;
 use crate::app::cli::arguments::{print, progress_bar};
 use crate::app::cli::book_argument;
-use crate::app::cli::source::SourceArguments;
-use crate::book::library::{self, ImportSettings, Letters};
+use crate::app::cli::source::{LetterArguments, SourceArguments};
+use crate::book::library::{self, ImportSettings};
 use crate::book::{Book, BookError, Editor, Visitor, csv, yixin};
 use crate::formats::record::{self, Hints, Record};
 use crate::position::rules::Rule;
@@ -22,15 +22,8 @@ pub struct Arguments {
     /// Books, .db and .csv files, or games and libraries in any format that `convert` reads
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// In a library, this label is a win for Black [default: a wins for its player, and c loses]
-    #[arg(long, value_name = "LETTER", requires = "white_wins")]
-    black_wins: Option<char>,
-    /// And this one is a win for White
-    #[arg(long, value_name = "LETTER", requires = "black_wins")]
-    white_wins: Option<char>,
-    /// In a library, a and c are only text
-    #[arg(long, conflicts_with = "black_wins")]
-    plain_letters: bool,
+    #[command(flatten)]
+    letters: LetterArguments,
     /// Take what can be read of a damaged library or game file
     #[arg(long)]
     salvage: bool,
@@ -133,16 +126,8 @@ impl Arguments {
                 count
             }
             Input::Records(records) => {
-                let letters = match self.black_wins.zip(self.white_wins) {
-                    Some(letters) => Letters::ForWinner(letters.into()),
-                    None if self.plain_letters => Letters::Plain,
-                    None => Letters::ForMover,
-                };
-                add_records(
-                    editor,
-                    records,
-                    &ImportSettings { letters, ..ImportSettings::default() },
-                )
+                let settings = ImportSettings { letters: self.letters.get(), ..Default::default() };
+                add_records(editor, records, &settings)
             }
             Input::Database | Input::Table => {
                 self.stream(path, input, "adding", &mut |stones, entry, _| {

@@ -16,7 +16,7 @@ use crate::app::cli::position::set_up;
 use crate::engine::solver::{Problem, Solution};
 use crate::games::notation::move_list;
 use crate::proof::Mode;
-use crate::proof::verify::verify;
+use crate::proof::verify::{Thoroughness, verify};
 use crate::support::files;
 
 const REQUIRED: [&str; 3] = ["side", "black", "white"];
@@ -41,7 +41,7 @@ pub fn run(path: &Path, arguments: &Arguments, solver: &Solver) -> Result<ExitCo
     let bar = progress_bar(rows.len() as u64, 0);
     let solve_row = |row: &BatchRow| {
         let mut solution = solver.solve(&row.problem);
-        let check = solution.proof.take().map(|proof| verify(&proof));
+        let check = solution.proof.take().map(|proof| verify(&proof, Thoroughness::Zones));
         bar.inc(1);
         (solution, check)
     };
@@ -125,7 +125,7 @@ fn row(
         Mode::from_str(text, true).map_err(|_| anyhow!("the kind {text:?} is neither vcf nor vct"))
     };
     let mode =
-        arguments.mode.map(Ok).or_else(|| optional("kind").map(kind)).unwrap_or(Ok(Mode::Vct))?;
+        arguments.mode().map(Ok).or_else(|| optional("kind").map(kind)).unwrap_or(Ok(Mode::Vct))?;
     let ((rule, size), side) = (arguments.position.source.game.get()?, field("side")?.parse()?);
     let game =
         set_up(rule, size, &move_list(field("black")?)?, &move_list(field("white")?)?, side)?;

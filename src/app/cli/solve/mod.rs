@@ -1,6 +1,7 @@
-//! `kagetsu solve` and `kagetsu verify`
+//! `kagetsu solve`
 
 mod batch;
+mod full;
 mod report;
 mod survey;
 
@@ -15,6 +16,7 @@ use serde_json::json;
 
 use super::arguments::{EvaluationArguments, output_file, pool, thread_count};
 use super::book_argument::BookArgument;
+use super::outputs;
 use super::position::PositionArguments;
 use super::wording::{joined, score_json, verdict};
 use crate::book::{self, Book};
@@ -22,7 +24,7 @@ use crate::engine::Options;
 use crate::engine::solver::{Problem, Solution, SolverSettings, Verdict};
 use crate::proof::Mode;
 use crate::proof::tree::Proof;
-use crate::proof::verify::verify;
+use crate::support::shard::Shard;
 use crate::support::{files, memory};
 
 #[derive(clap::Args)]
@@ -31,25 +33,29 @@ pub struct Arguments {
     position: PositionArguments,
     /// The kind of win [default: vct, or in a batch each row's kind]
     #[arg(long)]
-    mode: Option<Mode>,
-    /// The limit for each position that is solved
-    #[arg(long, default_value = "10s", value_parser = humantime::parse_duration)]
-    time: Duration,
+    mode: Option<Kind>,
+    /// The limit for each position that is solved [default: 10s, or none with --mode full]
+    #[arg(long, value_parser = humantime::parse_duration)]
+    time: Option<Duration>,
     /// A further limit, which gives the same result in every run on one thread
     #[arg(long)]
     nodes: Option<u64>,
     /// Find the VCF with the fewest fours
     #[arg(long)]
     shortest: bool,
-    /// Cores to use [default: 1, or all with --all, --defend and --batch]
+    /// Cores to use [default: 1, or all with --mode full, --all, --defend and --batch]
     #[arg(long, value_parser = thread_count)]
     threads: Option<NonZeroUsize>,
     /// Memory for the whole process, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     hash: u32,
-    /// Write the proof of a win: as SGF if FILE ends in .sgf, else for `kagetsu verify`
-    #[arg(long, value_name = "FILE", group = "task", value_parser = output_file(&["json", "sgf"]))]
+    /// Write the proof: for a viewer if FILE ends in .sgf or (with --mode full) in .lib, else for
+    /// `kagetsu verify`
+    #[arg(long, value_name = "FILE", group = "task", value_parser = output_file(&["json", "sgf", "lib"]))]
     proof: Option<PathBuf>,
+    /// With --mode full, how many moves deep a proof goes as .sgf or .lib [default: 7]
+    #[arg(long, value_name = "PLIES", requires = "proof")]
+    depth: Option<NonZeroUsize>,
     /// List every winning first move
     #[arg(long, group = "task")]
     all: bool,
@@ -62,6 +68,9 @@ pub struct Arguments {
     /// Check the proof of each win in the batch
     #[arg(long, requires = "batch")]
     verify: bool,
+    /// With --mode full, prove only part I of N. `kagetsu book merge` joins the books
+    #[arg(long, value_name = "I/N", requires = "book", conflicts_with = "task")]
+    shard: Option<Shard>,
     #[command(flatten)]
     book: BookArgument,
     /// Print JSON: one object, or in a batch one for each row
@@ -69,6 +78,23 @@ pub struct Arguments {
     json: bool,
     #[command(flatten)]
     evaluation: EvaluationArguments,
+}
+
+/// What `--mode` takes.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// A win by fours alone
+    Vcf,
+    /// A win by fours, and by moves that threaten a VCF
+    Vct,
+    /// Any win or loss, quiet moves included
+    Full,
+}
+
+impl Arguments {
+    fn mode(&self) -> Option<Mode> {
+        self.mode.map(|kind| if kind == Kind::Vcf { Mode::Vcf } else { Mode::Vct })
+    }
 }
 
 /// What each position of one command is solved with.
@@ -90,6 +116,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn answer(arguments: &Arguments, book: Option<&Book>) -> Result<ExitCode> {
+    if arguments.mode == Some(Kind::Full) {
+        return full::run(arguments, book).map(|()| ExitCode::SUCCESS);
+    }
+    ensure!(arguments.shard.is_none(), "--shard needs --mode full");
+    ensure!(arguments.depth.is_none(), "--depth needs --mode full");
+    arguments.proof.iter().try_for_each(|path| outputs::check_name(path, &["json", "sgf"]))?;
     let &Arguments { time, nodes, shortest, json, .. } = arguments;
     let is_many = arguments.all || arguments.defend || arguments.batch.is_some();
     let pool = pool(arguments.threads.or(NonZeroUsize::new(usize::from(!is_many))))?;
@@ -101,7 +133,7 @@ fn answer(arguments: &Arguments, book: Option<&Book>) -> Result<ExitCode> {
     let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
     let settings = SolverSettings {
         options,
-        time: Some(time),
+        time: time.or(Some(Duration::from_secs(10))),
         nodes,
         shortest,
         wants_proof: arguments.proof.is_some() || arguments.verify,
@@ -111,7 +143,7 @@ fn answer(arguments: &Arguments, book: Option<&Book>) -> Result<ExitCode> {
     if let Some(path) = &arguments.batch {
         return pool.install(|| batch::run(path, arguments, &solver));
     }
-    let mode = arguments.mode.unwrap_or(Mode::Vct);
+    let mode = arguments.mode().unwrap_or(Mode::Vct);
     ensure!(!shortest || mode == Mode::Vcf, "--shortest needs --mode vcf");
     ensure!(
         arguments.position.is_given(),
@@ -160,28 +192,4 @@ fn solve_one(problem: &Problem, solver: &Solver, arguments: &Arguments) -> Resul
 fn write_proof(path: &Path, proof: &Proof) -> Result<()> {
     let is_sgf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf"));
     Ok(files::replace(path, if is_sgf { proof.to_sgf()? } else { proof.to_json() }.as_bytes())?)
-}
-
-#[derive(clap::Args)]
-pub struct VerifyArguments {
-    /// A file that `kagetsu solve --proof` wrote
-    file: PathBuf,
-}
-
-/// Exits with 1 if the proof does not hold.
-pub fn run_verify(VerifyArguments { file }: &VerifyArguments) -> Result<ExitCode> {
-    let load = || Ok::<_, anyhow::Error>(Proof::from_json(&files::read_text(file)?)?);
-    let proof = load().with_context(|| file.display().to_string())?;
-    let (text, code) = match verify(&proof) {
-        Ok(count) => (
-            format!(
-                "The proof holds: {} wins in {}. {count} defences were tried.",
-                proof.side, proof.rule
-            ),
-            0,
-        ),
-        Err(flaw) => (format!("The proof fails: {flaw}."), 1),
-    };
-    writeln!(io::stdout(), "{text}")?;
-    Ok(ExitCode::from(code))
 }

@@ -34,7 +34,7 @@ pub fn text(problem: &Problem, solution: &Solution) -> String {
     text + &format!(" ({} nodes, {:.1?})", solution.nodes, solution.time)
 }
 
-fn numbered_board(game: &Game, line: &[Point]) -> String {
+pub fn numbered_board(game: &Game, line: &[Point]) -> String {
     let width = line.len().to_string().len().max(2) + 1;
     game.board().diagram(width, |point| {
         let number = line
