@@ -4,4 +4,5 @@ mod arena;
 pub mod cli;
 pub mod fuzzing;
 mod protocol;
+mod server;
 mod training;

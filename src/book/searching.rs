@@ -1,6 +1,8 @@
 //! A search with a book: it uses what is known near the root, and saves what it finds.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::advice::Family;
 use super::backup::Coverage;

@@ -222,6 +222,14 @@ impl Engine {
         self.options.level = level;
     }
 
+    /// A weak level is not to profit from what a stronger one has found.
+    #[cfg(feature = "study")]
+    pub(crate) fn start_at_level(&mut self, level: Level) {
+        if std::mem::replace(&mut self.options.level, level) != level {
+            self.clear();
+        }
+    }
+
     /// The hash table, as a search of this game would find it.
     #[cfg(feature = "study")]
     pub(crate) fn table(&mut self, rule: Rule, size: Size) -> &mut Table {

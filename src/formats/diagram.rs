@@ -2,15 +2,16 @@
 
 use quick_xml::escape::escape;
 
+use crate::games::Side;
 use crate::games::notation::one_line;
-use crate::position::board::{Point, Size};
+use crate::position::board::{Board, Point, Size};
 
 const CELL: usize = 40;
 const MARGIN: usize = 50;
 
 /// The colours of a stone, and of the text on it.
-pub type Paint = [&'static str; 2];
-pub const PAINTS: [Paint; 3] = [["#111", "#fff"], ["#fff", "#111"], ["#c62828", "#fff"]];
+type Paint = [&'static str; 2];
+const PAINTS: [Paint; 3] = [["#111", "#fff"], ["#fff", "#111"], ["#c62828", "#fff"]];
 
 pub struct Drawing {
     size: Size,
@@ -18,7 +19,7 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    pub fn new(size: Size) -> Self {
+    fn new(size: Size) -> Self {
         let mut drawing = Self { size, shapes: String::new() };
         let [right, bottom] = [size.width(), size.height()].map(|side| MARGIN + CELL * (side - 1));
         let mut grid = String::new();
@@ -37,7 +38,20 @@ impl Drawing {
         drawing
     }
 
-    pub fn stone(&mut self, point: Point, [fill, ink]: Paint, label: &str) {
+    /// With the stones of `board`, numbered as in `moves`.
+    pub fn of(board: &Board, moves: &[Option<Point>]) -> Self {
+        let mut drawing = Self::new(board.size());
+        for side in Side::ALL {
+            for point in board.points_holding(side.cell()) {
+                let index = moves.iter().position(|&played| played == Some(point));
+                let number = index.map_or(String::new(), |index| (index + 1).to_string());
+                drawing.stone(point, PAINTS[side as usize], &number);
+            }
+        }
+        drawing
+    }
+
+    fn stone(&mut self, point: Point, [fill, ink]: Paint, label: &str) {
         let (x, y) = self.place(point);
         self.shapes +=
             &format!("<circle cx=\"{x}\" cy=\"{y}\" r=\"18\" fill=\"{fill}\" stroke=\"#111\"/>\n");

@@ -3,6 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::engine::level::Level;
 use crate::games::any_game::AnyRule;
 use crate::games::procedure::{Action, Procedure};
 use crate::position::board::{Colour, Point, Size};
@@ -24,4 +25,4 @@ macro_rules! as_text {
     )+};
 }
 
-as_text!(Point, Size, Rule, Colour, Procedure, Action, AnyRule);
+as_text!(Point, Size, Rule, Colour, Procedure, Action, AnyRule, Level);

@@ -4,7 +4,7 @@ use crate::formats::record::{Builder, Record};
 use crate::games::procedure::{
     Action, ParseActionError, Procedure, ProcedureError, ProcedureGame, StepError,
 };
-use crate::position::board::{Colour, Point};
+use crate::position::board::Point;
 use crate::position::game::{Game, MoveError};
 
 #[derive(Debug, thiserror::Error)]
@@ -24,15 +24,7 @@ pub enum ProcedureRecordError {
 impl ProcedureGame {
     /// `comment` gives that of each move, from its index.
     pub fn record(&self, comment: impl Fn(usize) -> String) -> Builder {
-        let (game, mut start) = (self.game(), self.game().clone());
-        while start.undo() {}
-        let mut builder = Builder::new(game.size());
-        (builder.record.rule, builder.record.first) = (Some(game.rule()), start.side_to_move());
-        for colour in Colour::BOTH {
-            start
-                .stones(colour)
-                .for_each(|point| builder.place(point, colour).expect("the stones are a game's"));
-        }
+        let (game, mut builder) = (self.game(), Builder::starting_as(self.game()));
         if let Some(procedure) = self.procedure() {
             builder.set_procedure(procedure, self.steps());
         }

@@ -8,6 +8,7 @@ pub mod procedure;
 mod side;
 pub mod terms;
 mod time_control;
+pub mod timeline;
 pub mod tricolour;
 
 pub use ending::Ending;

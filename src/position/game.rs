@@ -122,7 +122,7 @@ impl Game {
     /// The same stones, with the other side to move.
     #[cfg(feature = "study")]
     pub(crate) fn passed(&self) -> Self {
-        Self::from_board(self.rule, self.board.clone(), !self.side)
+        self.with_turn(!self.side)
     }
 
     /// Plays a stone for the side to move. A foul is accepted, and loses the game.
@@ -165,10 +165,32 @@ impl Game {
         next.make(point).map(|()| next)
     }
 
+    /// The position before the first move.
+    #[cfg(feature = "study")]
+    pub(crate) fn start(&self) -> Self {
+        let mut start = self.clone();
+        while start.undo() {}
+        start
+    }
+
+    /// The same stones, with `side` to move.
+    #[cfg(feature = "study")]
+    pub(crate) fn with_turn(&self, side: Colour) -> Self {
+        Self::from_board(self.rule, self.board.clone(), side)
+    }
+
+    /// The points that are forbidden to Black, whoever is to move.
+    #[cfg(feature = "study")]
+    pub(crate) fn blacks_fouls(&self) -> Vec<(Point, Foul)> {
+        let turn = self.with_turn(Colour::Black);
+        let fouls = self.size().points().filter_map(|point| Some((point, turn.foul(point)?)));
+        fouls.filter(|_| self.outcome.is_none()).collect()
+    }
+
     /// The same position, as a set-up.
     #[cfg(feature = "study")]
     pub(crate) fn without_moves(&self) -> Self {
-        Self::from_board(self.rule, self.board.clone(), self.side)
+        self.with_turn(self.side)
     }
 
     /// Takes back the last move or pass, and tells whether there was one.

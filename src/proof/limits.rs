@@ -1,6 +1,6 @@
 //! When the solver must give up.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::support::stop::Stop;
 

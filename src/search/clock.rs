@@ -1,6 +1,8 @@
 //! How much time a move gets.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::{Analysis, Clock, Limits};
 use crate::eval::Score;

@@ -1,6 +1,8 @@
 //! What a search is asked, and what it answers.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::Exclusions;
 use crate::eval::Score;

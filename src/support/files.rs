@@ -4,9 +4,10 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
+use web_time::Instant;
 
 pub const MOST_BYTES: u64 = 512 << 20;
 /// A longer chain of symbolic links is taken to be a loop, as Linux does.

@@ -10,6 +10,6 @@ pub mod memory;
 pub mod prefetch;
 #[cfg(feature = "study")]
 pub mod random;
-#[cfg(feature = "cli")]
+#[cfg(feature = "study")]
 pub mod shard;
 pub mod stop;

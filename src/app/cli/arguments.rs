@@ -44,6 +44,10 @@ impl GameArguments {
         Ok(self.rule.map(AnyRule::plain).transpose()?)
     }
 
+    pub fn is_given(&self) -> bool {
+        self.rule.is_some() || self.size.is_some()
+    }
+
     pub fn coloured_rule(&self) -> Option<ColouredRule> {
         if let Some(AnyRule::Coloured(rule)) = self.rule { Some(rule) } else { None }
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::arguments::print;
 use super::wording::{joined, score_json, verdict};
-use crate::formats::diagram::{Drawing, PAINTS};
+use crate::formats::diagram::Drawing;
 use crate::games::Side;
 use crate::games::procedure::Action;
 use crate::games::tricolour::{ColouredGame, ColouredRule};
@@ -54,12 +54,8 @@ pub fn as_json(game: &ColouredGame) -> Value {
 }
 
 pub fn drawing(game: &ColouredGame) -> String {
-    let mut drawing = Drawing::new(game.board().size());
-    for side in Side::ALL {
-        for point in stones(game, side) {
-            drawing.stone(point, PAINTS[side as usize], &number(game, point));
-        }
-    }
+    let moves: Vec<_> = game.moves().map(Some).collect();
+    let drawing = Drawing::of(game.board(), &moves);
     drawing.finish(&captions(game))
 }
 

@@ -8,11 +8,9 @@ use ratatui::text::Span;
 use serde::Serialize;
 
 use super::source::SourceArguments;
-use crate::formats::record::{Builder, GameFilter, Phrase, Record, typed_moves};
-use crate::games::Side;
+use crate::formats::record::{Builder, GameFilter, Listed, Phrase, typed_moves};
 use crate::games::notation::one_line;
-use crate::games::opening::named::{self, Named};
-use crate::games::tricolour::ColouredRule;
+use crate::games::opening::named::Named;
 use crate::position::board::{Point, Size};
 
 /// A longer text sticks out of its column, and does not widen every row.
@@ -42,28 +40,9 @@ pub struct Arguments {
 }
 
 fn opening(name: &str) -> Result<&'static Named> {
-    let coded = named::ALL.iter().find(|named| named.code.eq_ignore_ascii_case(name));
-    coded.or(Named::called(name)).context("`kagetsu openings list` names the 26 openings")
-}
-
-/// What is listed of a game.
-#[derive(Serialize)]
-struct Listed<'a> {
-    /// As `--game` takes it.
-    number: usize,
-    black_player: Option<&'a str>,
-    white_player: Option<&'a str>,
-    red_player: Option<&'a str>,
-    event: Option<&'a str>,
-    date: Option<&'a str>,
-    round: Option<&'a str>,
-    procedure: Option<String>,
-    opening: Option<&'static Named>,
-    /// In words.
-    result: Option<&'static str>,
-    winner: Option<Side>,
-    /// The moves of the main line.
-    length: usize,
+    Named::coded(name)
+        .or(Named::called(name))
+        .context("`kagetsu openings list` names the 26 openings")
 }
 
 #[derive(Serialize)]
@@ -104,75 +83,25 @@ fn moves(words: &[String], size: Size) -> Result<Vec<Option<Point>>> {
     Ok(moves)
 }
 
-impl<'a> Listed<'a> {
-    fn new(record: &'a Record, number: usize) -> Self {
-        let (info, is_plain) = (record.info(), ColouredRule::stated_in(record).is_none());
-        let ending = match info.get("RE") {
-            Some(result) => stated_winner(result),
-            None => winner_on_board(record).filter(|_| is_plain),
-        };
-        let in_words = |winner: Option<Side>| {
-            winner.map_or("draw", |side| ["Black wins", "White wins", "Red wins"][side as usize])
-        };
-        Self {
-            number,
-            black_player: info.get("PB"),
-            white_player: info.get("PW"),
-            red_player: info.get("KR"),
-            event: record.event(),
-            date: info.get("DT"),
-            round: info.get("RO"),
-            procedure: record.procedure().map(|procedure| procedure.to_string()),
-            opening: record.opening().filter(|_| is_plain),
-            result: ending.map(in_words),
-            winner: ending.flatten(),
-            length: record.main_line().len(),
-        }
-    }
-
-    fn cells(&self) -> [String; 8] {
-        let text = |text: Option<&str>| one_line(text.unwrap_or("-"));
-        let opening = self.opening.map(|named| format!("{} {}", named.code, named.japanese));
-        [
-            self.number.to_string(),
-            text(self.black_player),
-            text(self.white_player),
-            text(self.red_player),
-            text(self.event),
-            text(opening.as_deref()),
-            text(self.result),
-            self.length.to_string(),
-        ]
-    }
-}
-
-/// From SGF's `RE`. A draw is `Some(None)`.
-fn stated_winner(result: &str) -> Option<Option<Side>> {
-    match result.to_ascii_lowercase().as_str() {
-        "0" | "draw" | "jigo" | "b+draw" | "w+draw" => Some(None),
-        other => {
-            let side = ["b+", "w+", "r+"].iter().position(|start| other.starts_with(start))?;
-            Some(Some(Side::ALL[side]))
-        }
-    }
-}
-
-/// If the main line ends the game. A draw is `Some(None)`.
-fn winner_on_board(record: &Record) -> Option<Option<Side>> {
-    let mut game = record.start().ok()?;
-    for node in record.main_line() {
-        match node.point {
-            Some(point) => game.play(point).ok()?,
-            None => game.pass().ok()?,
-        }
-    }
-    Some(game.outcome()?.winner().map(Side::from))
+fn cells(game: &Listed) -> [String; 8] {
+    let text = |text: Option<&str>| one_line(text.unwrap_or("-"));
+    let opening = game.opening.map(|named| format!("{} {}", named.code, named.japanese));
+    [
+        game.number.to_string(),
+        text(game.black_player),
+        text(game.white_player),
+        text(game.red_player),
+        text(game.event),
+        text(opening.as_deref()),
+        text(game.result),
+        game.length.to_string(),
+    ]
 }
 
 fn write_table(out: &mut impl Write, Listing { total, games }: &Listing) -> io::Result<()> {
     const RED: usize = 3;
     let heading = ["Game", "Black", "White", "Red", "Event", "Opening", "Result", "Moves"];
-    let rows = || std::iter::once(heading.map(String::from)).chain(games.iter().map(Listed::cells));
+    let rows = || std::iter::once(heading.map(String::from)).chain(games.iter().map(cells));
     let width = |cell: &str| if cell.is_ascii() { cell.len() } else { Span::raw(cell).width() };
     let mut widths = [0; 8];
     for row in rows() {

@@ -4,6 +4,7 @@ mod advise;
 mod analyze;
 mod arguments;
 mod bench;
+mod board;
 mod book;
 mod book_argument;
 mod branches;
@@ -58,6 +59,8 @@ struct Kagetsu {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Study and play on a board in the browser
+    Board(board::Arguments),
     /// Play a game on a board in the terminal
     Play(play::Arguments),
     /// Print a position with its move numbers, fouls, threats and result
@@ -140,6 +143,7 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Solve(arguments) => return solve::run(&arguments),
         Command::Verify(arguments) => return verify::run(&arguments),
+        Command::Board(arguments) => board::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Show(arguments) => show::run(arguments),
         Command::Analyze(arguments) => analyze::run(&arguments),

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::arguments::{print, write_out};
 use super::branches::Continuation;
 use super::position::{Given, PositionArguments};
-use super::wording::{board, caption, joined, move_number, position_json};
+use super::wording::{board, caption, joined, position_json};
 use super::{coloured, outputs};
-use crate::formats::diagram::{Drawing, PAINTS};
+use crate::formats::diagram::Drawing;
 use crate::formats::record::{Note, Record};
 use crate::games::notation::{names, one_line};
 use crate::games::terms;
@@ -65,25 +65,12 @@ pub fn run(mut arguments: Arguments) -> Result<()> {
     }
 }
 
-/// The position as it would be with `colour` to move.
-fn with_turn(game: &Game, colour: Colour) -> Game {
-    Game::from_board(game.rule(), game.board().clone(), colour)
-}
-
-/// Black's, whoever is to move.
-fn fouls(game: &Game) -> Vec<(Point, String)> {
-    let turn = with_turn(game, Colour::Black);
-    let fouls =
-        game.size().points().filter_map(|point| Some((point, turn.foul(point)?.to_string())));
-    fouls.filter(|_| game.outcome().is_none()).collect()
-}
-
 type Kinds = Vec<(&'static str, Vec<Point>)>;
 
 /// What `colour` could make with one stone, the greatest first, and where: its threats, and its
 /// quiet moves.
 fn prospects(game: &Game, colour: Colour) -> [Kinds; 2] {
-    let turn = with_turn(game, colour);
+    let turn = game.with_turn(colour);
     let threat = |point| Tables::of(game.rule()).threat_at(game.board(), point, colour);
     let (mut threats, quiet): (Vec<Point>, Vec<Point>) = (turn.legal_moves())
         .filter(|_| game.outcome().is_none())
@@ -126,7 +113,7 @@ fn as_text(game: &Game, record: &Record, branches: &[Continuation]) -> String {
     lines.extend(players(record.info()));
     lines.push(caption(game));
     let fouls: Vec<String> =
-        fouls(game).iter().map(|(point, kind)| format!("{point} ({kind})")).collect();
+        game.blacks_fouls().iter().map(|(point, kind)| format!("{point} ({kind})")).collect();
     if !fouls.is_empty() {
         lines.push(format!("Forbidden to Black: {}", fouls.join(", ")));
     }
@@ -147,8 +134,11 @@ fn as_text(game: &Game, record: &Record, branches: &[Continuation]) -> String {
 }
 
 fn as_json(game: &Game, record: &Record, branches: &[Continuation]) -> serde_json::Value {
-    let fouls: Vec<_> =
-        fouls(game).iter().map(|(point, kind)| json!({ "point": point, "kind": kind })).collect();
+    let fouls: Vec<_> = game
+        .blacks_fouls()
+        .iter()
+        .map(|(point, kind)| json!({ "point": point, "kind": kind.to_string() }))
+        .collect();
     let (mut threats, mut quiet) = (Vec::new(), Vec::new());
     for side in Colour::BOTH {
         for (list, kinds) in [&mut threats, &mut quiet].into_iter().zip(prospects(game, side)) {
@@ -166,14 +156,7 @@ fn as_json(game: &Game, record: &Record, branches: &[Continuation]) -> serde_jso
 }
 
 fn drawing(game: &Game, record: &Record) -> String {
-    let mut drawing = Drawing::new(game.size());
-    for (colour, point) in Colour::BOTH
-        .into_iter()
-        .flat_map(|colour| game.stones(colour).map(move |point| (colour, point)))
-    {
-        let number = move_number(game, point).map_or(String::new(), |number| number.to_string());
-        drawing.stone(point, PAINTS[colour as usize], &number);
-    }
-    fouls(game).into_iter().for_each(|(point, _)| drawing.cross(point));
+    let mut drawing = Drawing::of(game.board(), game.moves());
+    game.blacks_fouls().into_iter().for_each(|(point, _)| drawing.cross(point));
     drawing.finish(&players(record.info()).into_iter().chain([caption(game)]).collect::<Vec<_>>())
 }

@@ -143,7 +143,7 @@ impl SourceArguments {
     }
 }
 
-fn link(path: &Path) -> Option<&str> {
+pub fn link(path: &Path) -> Option<&str> {
     path.to_str().filter(|text| record::is_link(text) && !path.exists())
 }
 

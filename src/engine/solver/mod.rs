@@ -3,9 +3,10 @@
 #[cfg(all(test, feature = "study"))]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
+use web_time::Instant;
 
 use crate::engine::{Options, with_evaluator};
 use crate::eval::Evaluator;

@@ -71,6 +71,21 @@ impl Record {
         Game::set_up(self.rule_or_likely(), self.size, stones, self.first)
     }
 
+    /// The position after the main line.
+    pub fn game(&self) -> Result<Game, MoveError> {
+        let mut game = self.start()?;
+        self.main_line().iter().try_for_each(|node| game.make(node.point))?;
+        Ok(game)
+    }
+
+    /// So that a file of it tells the rule that was assumed. A three-colour game states its own.
+    pub fn with_rule_stated(mut self) -> Self {
+        if self.info().get("RU").is_none() {
+            self.rule = Some(self.rule_or_likely());
+        }
+        self
+    }
+
     /// The indices of the nodes that follow node `index` by one move. The root's index is 0.
     pub fn children(&self, index: usize) -> impl Iterator<Item = usize> {
         let depth = self.nodes[index].depth;

@@ -92,6 +92,11 @@ impl Named {
         })
     }
 
+    /// The opening of a code such as `D4`.
+    pub fn coded(code: &str) -> Option<&'static Self> {
+        ALL.iter().find(|named| named.code.eq_ignore_ascii_case(code))
+    }
+
     /// The opening of this Japanese or Chinese name. A code is no name, for `D4` is also a point.
     pub fn called(name: &str) -> Option<&'static Self> {
         /// Traditional and Japanese characters, each with the simplified one.

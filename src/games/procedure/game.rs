@@ -94,7 +94,7 @@ impl ProcedureGame {
         declared.or(self.procedure.map(|procedure| procedure.offers)).unwrap_or_default()
     }
 
-    fn most_offers(&self) -> u8 {
+    pub fn most_offers(&self) -> u8 {
         self.procedure.map_or(0, |procedure| procedure.most_offers(self.game.size()))
     }
 

@@ -1,6 +1,6 @@
 //! One clock for a decision that takes many searches.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use crate::position::board::{Board, Cell, Point};
 use crate::search::{Budget, Limits};

@@ -1,6 +1,8 @@
 //! A review as JSON, and a page that shows that JSON.
 
-use serde_json::{Value, json};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Map, Value, json};
 
 use super::findings::VerifiedWin;
 use super::judgement::{Review, ReviewedMove, ReviewedStep};
@@ -10,6 +12,7 @@ use crate::games::opening::named::Named;
 use crate::games::terms;
 use crate::position::board::{Colour, Point};
 use crate::position::game::Game;
+use crate::study::web;
 
 impl Review {
     /// `source` is the record that was reviewed, and `number` its place in its file, from 1.
@@ -34,7 +37,8 @@ impl Review {
             "players": players, "comment": source.info().comment,
             "set_up": { "black": black, "white": white, "side": source.first, "fouls": fouls(&positions[0]) },
             "result": self.game.outcome().map(|outcome| outcome.to_string()),
-            "conclusion": self.conclusion(),
+            "winner": self.game.outcome().and_then(|outcome| outcome.winner()),
+            "conclusion": self.conclusion(), "lost_in_opening": self.lost_in_opening(),
             "losing_move": self.losing_move().map(|reviewed| reviewed.number),
             "black_win_rates": self.win_rates,
             "last_win": self.last_win.as_ref().map(|win| win_json(win, &self.game)),
@@ -80,24 +84,28 @@ fn win_json(win: &VerifiedWin, start: &Game) -> Value {
     json!({ "mode": win.mode.to_string().to_lowercase(), "line": win.line, "fouls": fouls(&end) })
 }
 
-/// The points that are forbidden to Black, whoever is to move.
 fn fouls(game: &Game) -> Vec<Point> {
-    match (game.outcome(), game.side_to_move()) {
-        (Some(_), _) => Vec::new(),
-        (None, Colour::Black) => game.fouls().collect(),
-        (None, Colour::White) => game.passed().fouls().collect(),
-    }
+    game.blacks_fouls().into_iter().map(|foul| foul.0).collect()
 }
 
-/// A page for the [JSON](Review::json) of some games. The file's texts reach it only as JSON, which
-/// its script shows as text.
-pub fn html(games: &[Value], players: &Summary) -> String {
+/// A page for the [JSON](Review::json) of some games, and that of their players. The file's texts
+/// reach it only as JSON, which its script shows as text.
+pub fn html(games: &[Value], players: &Value) -> String {
+    let file =
+        |name| web::find(web::REVIEW, name).or(web::find(web::SHARED, name)).unwrap_or_default();
+    // A module in a data URL has no folder, so it names the others through the import map.
+    let module = |&(name, text): &(&str, &str)| {
+        let text = BASE64_STANDARD.encode(text.replace("from \"./", "from \""));
+        name.ends_with(".js").then(|| {
+            (name.to_owned(), json!(format!("data:text/javascript;charset=utf-8;base64,{text}")))
+        })
+    };
+    let imports: Map<String, Value> =
+        web::SHARED.iter().chain(web::REVIEW).filter_map(module).collect();
     // With no `<` left, nothing can end the element that holds it.
     let data = json!({ "games": games, "players": players }).to_string().replace('<', "\\u003c");
-    format!(
-        include_str!("page.html"),
-        style = include_str!("page.css"),
-        script = include_str!("page.js"),
-        data = data
-    )
+    file("review.html")
+        .replace("{style}", &[file("shared.css"), file("review.css")].concat())
+        .replace("{imports}", &json!({ "imports": imports }).to_string())
+        .replace("{data}", &data)
 }

@@ -1,10 +1,11 @@
 //! What the full solver has proven, kept in a book.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ahash::AHashMap;
 use parking_lot::Mutex;
+use web_time::Instant;
 
 use crate::book::{Book, BookError, Finding, Key, Stones};
 use crate::position::game::Game;

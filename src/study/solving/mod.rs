@@ -12,9 +12,11 @@ mod tree;
 pub mod unfolding;
 pub mod writing;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use progress::{Progress, Status};
+
+use web_time::Instant;
 
 use crate::book::{Book, BookError, Finding};
 use crate::engine::Options;
@@ -104,6 +106,6 @@ fn grow(search: &Search, task: Task) -> Result<bool, Halt> {
         search.attack(task, &mut root, &Default::default())?;
         Ok(root.state == State::Elsewhere)
     } else {
-        Ok(search.defend(task, &mut None, || None, drop)? == Standing::Elsewhere)
+        Ok(search.defend(task, (&mut None, &mut 0.0), || None, drop)? == Standing::Elsewhere)
     }
 }

@@ -1,17 +1,22 @@
 //! How far a run of the full solver has come.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use ahash::AHashMap;
 use parking_lot::Mutex;
 use serde::Serialize;
+use web_time::Instant;
 
 use super::tree::Cost;
 use crate::position::board::Point;
 
-/// Another thread may read it while the solver runs.
+type Watcher<'a> = Box<dyn Fn(&Status) + Sync + 'a>;
+
 #[derive(Default)]
-pub struct Progress {
+pub struct Progress<'a> {
+    /// With how often it is called, and when it last was.
+    watcher: Option<(Watcher<'a>, Duration, Mutex<Instant>)>,
     lemmas: AtomicU64,
     refuted: AtomicU64,
     /// For each line that is being worked on, its cost and the replies that are open after it.
@@ -30,7 +35,22 @@ pub struct Status {
     pub hardest: Vec<Option<Point>>,
 }
 
-impl Progress {
+impl<'a> Progress<'a> {
+    /// The solver's threads call `watcher`, at most once in each `interval`.
+    pub fn watched(interval: Duration, watcher: impl Fn(&Status) + Sync + 'a) -> Self {
+        let watcher = Some((Box::new(watcher) as Watcher, interval, Mutex::new(Instant::now())));
+        Self { watcher, ..Self::default() }
+    }
+
+    pub(super) fn tell(&self) {
+        if let Some((watcher, interval, told)) = &self.watcher
+            && let Some(mut told) = told.try_lock().filter(|told| told.elapsed() >= *interval)
+        {
+            *told = Instant::now();
+            watcher(&self.status());
+        }
+    }
+
     pub fn status(&self) -> Status {
         let (lemmas, refuted) = (self.lemmas.load(Relaxed), self.refuted.load(Relaxed));
         let (mut status, lines) =

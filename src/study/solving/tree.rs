@@ -8,6 +8,9 @@ use crate::proof::refuter::Draft;
 /// openings, one in freestyle and one in renju.
 pub type Cost = f32;
 
+/// How much of the work that has gone into a move is added to the guess at the rest.
+pub const SUNK_SHARE: f32 = 0.5;
+
 /// From the engine's score for the attacker.
 pub fn cost_of(score: Score) -> Cost {
     match score.plies_to_five() {
@@ -29,6 +32,8 @@ pub struct Attack {
     /// That of the best move that is not among them.
     pub unsuggested_cost: Cost,
     pub state: State,
+    /// The work that has gone into all its choices, in lemmas.
+    pub spent: Cost,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +46,7 @@ pub enum State {
 
 impl Attack {
     pub fn new(cost: Cost) -> Self {
-        Self { choices: Vec::new(), unsuggested_cost: cost, state: State::Open }
+        Self { choices: Vec::new(), unsuggested_cost: cost, state: State::Open, spent: 0.0 }
     }
 
     pub fn is_open(&self) -> bool {
@@ -81,11 +86,19 @@ pub struct Defences {
     pub deferred: Vec<Option<Point>>,
     /// Those of them that are not yet proven, without mirror images.
     pub open: Vec<(Option<Point>, Attack)>,
+    /// The work that went into the others.
+    pub spent_on_proven: Cost,
 }
 
 impl Defences {
+    /// Where much work has gone in already, the guesses at the rest have proved too low.
     pub fn cost(&self) -> Cost {
-        1.0 + self.open.iter().map(|open| open.1.cost()).sum::<Cost>()
+        let guess: Cost = self.open.iter().map(|open| open.1.cost()).sum();
+        1.0 + guess + (self.spent_on_proven * SUNK_SHARE).min(2.0 * guess)
+    }
+
+    pub fn spent(&self) -> Cost {
+        self.spent_on_proven + self.open.iter().map(|open| open.1.spent).sum::<Cost>()
     }
 
     /// Whether nothing is left for this shard to do.

@@ -2,7 +2,7 @@
 
 use crate::book::{BookError, Finding, Snapshot};
 use crate::formats::record::{Builder, Record};
-use crate::position::board::{Colour, Point};
+use crate::position::board::Point;
 use crate::position::game::Game;
 use crate::proof::lemma::Refutation;
 use crate::proof::tree::ProofStep;
@@ -21,15 +21,7 @@ pub enum UnfoldingError {
 /// The moves of `game`, and then its proof as far as `depth` plies more. The winner's moves have
 /// the label `a`, and the loser's `c`.
 pub fn unfold(book: &Snapshot, game: &Game, depth: usize) -> Result<Record, UnfoldingError> {
-    let mut start = game.clone();
-    while start.undo() {}
-    let mut builder = Builder::new(game.size());
-    (builder.record.rule, builder.record.first) = (Some(game.rule()), start.side_to_move());
-    for colour in Colour::BOTH {
-        let place = |point| builder.place(point, colour).expect("the stones are a game's");
-        start.stones(colour).for_each(place);
-    }
-    game.moves().iter().for_each(|&point| builder.play(point).expect("the moves are a game's"));
+    let builder = Builder::of_game(game);
     let last_depth = builder.depth().saturating_add(depth);
     let mut tree = Tree { book, builder, game: game.without_moves(), last_depth };
     tree.position()?;

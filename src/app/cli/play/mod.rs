@@ -1,7 +1,6 @@
 //! `kagetsu play`. docs/play.md is its manual.
 
 mod command;
-mod history;
 mod lines;
 mod opponent;
 mod screen;

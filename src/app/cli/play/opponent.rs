@@ -30,11 +30,7 @@ impl Opponent {
         let ((sender, answer), player, stop) = (channel(), self.0.clone(), limits.stop.clone());
         std::thread::spawn(move || {
             let mut player = player.lock();
-            // A weak level is not to profit from what a hint has found.
-            if player.engine.options().level != level {
-                player.engine.set_level(level);
-                player.engine.clear();
-            }
+            player.engine.start_at_level(level);
             sender.send(player.decide(&any_game, &limits)).ok();
         });
         Thought { answer, stop }

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::command::{HELP, PlayCommand, declines, may_add};
-use super::history::Timeline;
 use super::opponent::{Opponent, Thought};
 use crate::app::cli::wording::verdict;
 use crate::engine::level::Level;
@@ -14,6 +13,7 @@ use crate::formats::record::{self, Format, Hints};
 use crate::games::any_game::AnyGame;
 use crate::games::notation::one_line;
 use crate::games::procedure::Action;
+use crate::games::timeline::Timeline;
 use crate::games::{Ending, Side, TimeControl};
 use crate::search::Limits;
 use crate::study::player::Choice;
@@ -269,18 +269,7 @@ impl PlaySession {
         for seat in 0..any_game.rule().players() {
             builder.set_player(any_game.side_of(seat) as usize, &self.name(seat));
         }
-        if let Some(ending) = self.ending() {
-            let cause = match ending {
-                Ending::Resignation { .. } => "R",
-                Ending::OnTime { .. } => "T",
-                _ => "",
-            };
-            builder.set_result(
-                ending.winner().map(|side| side as usize),
-                cause,
-                &ending.to_string(),
-            );
-        }
+        self.ending().into_iter().for_each(|ending| builder.set_ending(ending));
         files::replace(path, &record::write(&[builder.finish()], Format::Sgf, None)?.bytes)?;
         self.messages.push(format!("Saved as SGF in {}.", one_line(&path.display().to_string())));
         self.saved = Some(path.to_owned());

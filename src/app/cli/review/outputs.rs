@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::app::cli::arguments::{output_file, write_out};
 use crate::app::cli::outputs::check_apart;
@@ -58,7 +58,7 @@ impl<'a> ReviewFiles<'a> {
     ) -> Result<()> {
         let page = self.paths.html.iter().try_for_each(|path| {
             self.page_games.push(review.json(source, number));
-            write_out(Some(path), html(&self.page_games, summary).as_bytes())
+            write_out(Some(path), html(&self.page_games, &json!(summary)).as_bytes())
         });
         let record = self.paths.sgf.iter().try_for_each(|path| {
             self.sgf_text += &sgf::write(&review.record(source));

@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::Path;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -89,9 +88,10 @@ fn solve(arguments: &Arguments, game: &Game, book: &Book) -> Result<()> {
     let options = Options { hash_bytes, ..arguments.evaluation.options()? };
     let &Arguments { time, shard, .. } = arguments;
     let settings = Settings { options, time, shard, ..Settings::default() };
-    let (progress, started) = (Progress::default(), Instant::now());
-    let solve = || pool.install(|| solving::solve(book, game, &settings, &progress));
-    let conclusion = watched(&progress, solve)?;
+    let (bar, started) = (ProgressBar::no_length(), Instant::now());
+    let progress = progress(&bar);
+    let conclusion = pool.install(|| solving::solve(book, game, &settings, &progress))?;
+    bar.finish_and_clear();
     let (book, time) = (book.snapshot()?, started.elapsed());
     let is_proven = matches!(conclusion, Conclusion::Proven(_));
     let line = if is_proven { unfolding::main_line(&book, game)? } else { Vec::new() };
@@ -186,28 +186,18 @@ impl Run<'_> {
     }
 }
 
-/// Shows the progress while `work` runs: on a terminal as it changes, and in a log once a minute.
-fn watched<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
-    let is_terminal = io::stderr().is_terminal();
-    let interval = Duration::from_millis(if is_terminal { 200 } else { 60_000 });
+/// It is shown on a terminal as it changes, and in a log once a minute.
+fn progress(bar: &ProgressBar) -> Progress<'_> {
+    if !io::stderr().is_terminal() {
+        let log = |status: &Status| eprintln!("{}. {}", proven_text(status), open_text(status));
+        return Progress::watched(Duration::from_secs(60), log);
+    }
     let style = ProgressStyle::with_template("{elapsed_precise}  {prefix}\n{wide_msg}");
-    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-    let (running, ended) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while ended.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
-                let status = progress.status();
-                if is_terminal {
-                    bar.set_prefix(proven_text(&status));
-                    bar.set_message(open_text(&status));
-                } else {
-                    eprintln!("{}. {}", proven_text(&status), open_text(&status));
-                }
-            }
-            bar.finish_and_clear();
-        });
-        let _running = running;
-        work()
+    bar.set_style(style.expect("the template is valid"));
+    bar.enable_steady_tick(Duration::from_millis(500));
+    Progress::watched(Duration::from_millis(200), |status| {
+        bar.set_prefix(proven_text(status));
+        bar.set_message(open_text(status));
     })
 }
 

@@ -12,24 +12,37 @@ use crate::study::solving::tree::{Attack, Choice, Cost, State, cost_of};
 const LOYALTY: f32 = 3.0;
 /// The engine's next suggestion is expected to cost so many times as much as its last.
 const NEXT_COST: f32 = 2.0;
-/// The engine's nodes for a position of cost 1. They grow with the root of the cost.
+/// The engine's nodes for a position of cost 1. They grow almost as fast as the cost, since a poor
+/// move high in the tree multiplies all the work below it.
 const LEAST_NODES: f32 = 4000.0;
-const MOST_NODES: f32 = 4e6;
+const NODES_POWER: f32 = 0.85;
+const MOST_NODES: f32 = 8e6;
 /// A move that may cost more than this is noted in the book, so that a later run keeps to it.
 const NOTABLE_COST: Cost = 100.0;
 
 impl Search<'_> {
-    /// Works on a position in which the attacker is to move.
-    pub fn attack(&self, task: Task, node: &mut Attack, models: &Models) -> Result<(), Halt> {
-        match self.ledger.get(task.game)? {
+    /// Learns from the book, or else from the engine, what a position may cost.
+    pub fn survey(&self, game: &Game, node: &mut Attack) -> Result<(), Halt> {
+        match self.ledger.get(game)? {
             Some(Finding::Win(_)) => node.state = State::Won,
             Some(Finding::Loss(_)) => *node = Attack::new(Cost::INFINITY),
             Some(Finding::Trying(point, limit)) if node.choices.is_empty() => {
-                node.choices.push(Choice { point, cost: 1.0, defences: None });
+                node.choices.push(Choice {
+                    point,
+                    cost: limit as Cost / (LOYALTY * NEXT_COST),
+                    defences: None,
+                });
                 node.unsuggested_cost = limit as Cost;
             }
+            _ if node.choices.is_empty() && node.cost().is_finite() => self.suggest(game, node)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Works on a position in which the attacker is to move.
+    pub fn attack(&self, task: Task, node: &mut Attack, models: &Models) -> Result<(), Halt> {
+        self.survey(task.game, node)?;
         while node.is_open() && node.cost() <= task.limit && !task.is_recalled() {
             node.choices.sort_by(|first, second| first.cost.total_cmp(&second.cost));
             let (rival, unsuggested) =
@@ -38,7 +51,7 @@ impl Search<'_> {
                 None => self.suggest(task.game, node)?,
                 Some(best) => {
                     let rival = rival.map_or(unsuggested, |rival| rival.min(unsuggested));
-                    node.state = self.pursue(task, best, rival, models)?;
+                    node.state = self.pursue(task, best, rival, models, &mut node.spent)?;
                 }
             }
         }
@@ -54,6 +67,7 @@ impl Search<'_> {
         choice: &mut Choice,
         rival: Cost,
         models: &Models,
+        spent: &mut Cost,
     ) -> Result<State, Halt> {
         let (game, first) = (task.game, choice.point);
         let (next, limit) = (game.after(Some(first)), task.limit.min(rival * LOYALTY));
@@ -67,7 +81,8 @@ impl Search<'_> {
                 }
                 let model = || models.lock().get(&first).cloned();
                 let keep = |refutation| drop(models.lock().insert(first, refutation));
-                self.defend(Task { game: &next, limit, ..task }, &mut choice.defences, model, keep)?
+                let task = Task { game: &next, limit, ..task };
+                self.defend(task, (&mut choice.defences, spent), model, keep)?
             }
         };
         match standing {
@@ -101,7 +116,7 @@ impl Search<'_> {
         let (point, cost) = loop {
             let analysis = self.think(game, nodes as u64, &known)?;
             let cost = cost_of(analysis.score());
-            let wanted = (LEAST_NODES * cost.min(at_stake).sqrt()).min(MOST_NODES);
+            let wanted = (LEAST_NODES * cost.min(at_stake).powf(NODES_POWER)).min(MOST_NODES);
             if analysis.score().is_proven() || wanted < 2.0 * nodes {
                 break (analysis.best_move(), cost);
             }

@@ -14,7 +14,7 @@ use crate::position::symmetry::are_twins;
 use crate::proof::Win;
 use crate::proof::lemma::Refutation;
 use crate::proof::refuter::{Draft, Trial};
-use crate::study::solving::tree::{Attack, Cost, Defences, State, cost_at_sight};
+use crate::study::solving::tree::{Attack, Cost, Defences, SUNK_SHARE, State, cost_at_sight};
 
 /// The shards part at the first move that leaves so many defences open.
 const LEAST_TO_SHARE: usize = 8;
@@ -35,7 +35,7 @@ impl Search<'_> {
     pub fn defend(
         &self,
         task: Task,
-        node: &mut Option<Box<Defences>>,
+        (node, spent): (&mut Option<Box<Defences>>, &mut Cost),
         model: impl FnOnce() -> Option<Arc<Refutation>>,
         keep: impl FnOnce(Arc<Refutation>),
     ) -> Result<Standing, Halt> {
@@ -49,10 +49,12 @@ impl Search<'_> {
             Box::new(Defences { draft, ..Defences::default() })
         });
         self.progress.enter(task.game.moves(), defences.cost(), defences.open.len());
+        *spent += f32::from(!defences.is_drafted) - defences.spent();
         let may_fall = self.draft(task, &mut defences)?;
         if defences.is_drafted {
             self.answer_open(task, &mut defences)?;
         }
+        *spent += defences.spent();
         self.progress.leave(task.game.moves());
         if !may_fall {
             return Ok(Standing::Open(Cost::INFINITY));
@@ -110,7 +112,7 @@ impl Search<'_> {
         })
     }
 
-    /// Proves the open defences on all threads, the hardest first.
+    /// Proves the open defences, the hardest first.
     fn answer_open(&self, mut task: Task, defences: &mut Defences) -> Result<(), Halt> {
         let is_wide = defences.deferred.len() >= LEAST_TO_SHARE;
         if let Some(shard) = task.shard.take_if(|_| is_wide) {
@@ -121,35 +123,51 @@ impl Search<'_> {
                 }
             }
         }
-        let (line, models) = (task.game.moves(), Models::default());
+        let models = Models::default();
         while !defences.is_done() && defences.cost() <= task.limit && !task.is_recalled() {
             defences.open.sort_by(|first, second| second.1.cost().total_cmp(&first.1.cost()));
-            let total = Mutex::new(defences.cost());
-            let recall = Recall { is_raised: AtomicBool::new(false), above: task.recall };
-            let task = Task { recall: Some(&recall), ..task };
-            let mut open: Vec<_> = defences.open.iter_mut().filter(|it| it.1.is_open()).collect();
-            self.progress.enter(line, *total.lock(), open.len());
-            open.iter_mut().par_bridge().try_for_each(|(defence, node)| {
-                if task.is_recalled() {
-                    return Ok(());
+            // The engine's view of all comes first, since it tells which is the hardest.
+            let open = || defences.open.iter().filter(|open| open.1.is_open());
+            match open().count() > 1 && open().any(|open| open.1.choices.is_empty()) {
+                true => self.each_open(task, defences, |task, node| self.survey(task.game, node)),
+                false => {
+                    self.each_open(task, defences, |task, node| self.attack(task, node, &models))
                 }
-                let before = node.cost();
-                let limit = before + (task.limit - *total.lock()).max(0.0);
-                self.attack(
-                    Task { game: &after(task.game, *defence), limit, ..task },
-                    node,
-                    &models,
-                )?;
-                *total.lock() += node.cost() - before;
-                match node.is_open() {
-                    true => recall.is_raised.store(true, Relaxed),
-                    false => self.progress.close_reply(line),
-                }
-                Ok::<_, Halt>(())
-            })?;
-            defences.open.retain(|open| open.1.state != State::Won);
+            }?;
+            let proven = defences.open.extract_if(.., |open| open.1.state == State::Won);
+            defences.spent_on_proven += proven.map(|open| open.1.spent).sum::<Cost>();
         }
         Ok(())
+    }
+
+    /// Does `work` after each open defence, on all threads, until the cost is above the limit.
+    fn each_open(
+        &self,
+        task: Task,
+        defences: &mut Defences,
+        work: impl Fn(Task, &mut Attack) -> Result<(), Halt> + Sync,
+    ) -> Result<(), Halt> {
+        let (line, total) = (task.game.moves(), Mutex::new(defences.cost()));
+        let recall = Recall { is_raised: AtomicBool::new(false), above: task.recall };
+        let task = Task { recall: Some(&recall), ..task };
+        let mut open: Vec<_> = defences.open.iter_mut().filter(|open| open.1.is_open()).collect();
+        self.progress.enter(line, *total.lock(), open.len());
+        open.iter_mut().par_bridge().try_for_each(|(defence, node)| {
+            if task.is_recalled() {
+                return Ok(());
+            }
+            let before = node.cost();
+            let limit = before + (task.limit - *total.lock()).max(0.0);
+            work(Task { game: &after(task.game, *defence), limit, ..task }, node)?;
+            let mut total = total.lock();
+            *total += node.cost() - before;
+            if !node.is_open() {
+                *total += node.spent * SUNK_SHARE;
+                self.progress.close_reply(line);
+            }
+            recall.is_raised.fetch_or(node.cost() > limit || *total > task.limit, Relaxed);
+            Ok(())
+        })
     }
 }
 

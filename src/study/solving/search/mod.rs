@@ -9,12 +9,13 @@ mod defence;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
 
 use ahash::AHashMap;
 use parking_lot::Mutex;
 
 pub use defence::Standing;
+
+use web_time::Instant;
 
 use super::ledger::Ledger;
 use super::progress::Progress;
@@ -70,7 +71,7 @@ impl Task<'_> {
 pub struct Search<'a> {
     pub ledger: Ledger<'a>,
     pub tools: Toolbox,
-    pub progress: &'a Progress,
+    pub progress: &'a Progress<'a>,
     pub stop: Stop,
     pub deadline: Option<Instant>,
     /// A move that is put aside is forgotten, but for its cost, if it holds more than this.
@@ -79,6 +80,7 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     fn check_time(&self) -> Result<(), Halt> {
+        self.progress.tell();
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_late || self.stop.is_raised() { Err(Halt::Stopped) } else { Ok(()) }
     }

@@ -2,11 +2,23 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-
-use crate::games::any_game::AnyGame;
+use crate::games::any_game::{AnyGame, AnyGameError};
 use crate::games::procedure::Action;
 use crate::games::{Ending, GameClock, TimeControl};
+
+#[derive(Debug, thiserror::Error)]
+pub enum TimelineError {
+    #[error(transparent)]
+    Game(#[from] AnyGameError),
+    #[error("{0} would come after the end of the turn")]
+    AfterTurn(Action),
+    #[error("there is no turn of yours to undo")]
+    NoUndo,
+    #[error("there is nothing to redo")]
+    NoRedo,
+}
+
+type Result<T> = std::result::Result<T, TimelineError>;
 
 #[derive(Clone)]
 pub struct Moment {
@@ -53,7 +65,9 @@ impl Timeline {
         let (mut next, seat) = (self.after(time), self.now().any_game.actor());
         let mut moments = Vec::new();
         for &action in actions {
-            ensure!(next.any_game.actor() == seat, "{action} would come after the end of the turn");
+            if next.any_game.actor() != seat {
+                return Err(TimelineError::AfterTurn(action));
+            }
             next.any_game.enter(action)?;
             if next.any_game.actor() != seat {
                 next.clocks[seat] = next.clocks[seat].incremented();
@@ -72,13 +86,13 @@ impl Timeline {
     pub fn undo(&mut self, people: [bool; 3]) -> Result<()> {
         let earlier = &self.moments[..self.moments.len() - 1];
         let turn = earlier.iter().rposition(|moment| people[moment.any_game.actor()]);
-        let turn = turn.context("there is no turn of yours to undo")?;
+        let turn = turn.ok_or(TimelineError::NoUndo)?;
         self.undone.push(self.moments.split_off(turn + 1));
         Ok(())
     }
 
     pub fn redo(&mut self) -> Result<()> {
-        self.moments.extend(self.undone.pop().context("there is nothing to redo")?);
+        self.moments.extend(self.undone.pop().ok_or(TimelineError::NoRedo)?);
         Ok(())
     }
 }
