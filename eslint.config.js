@@ -18,5 +18,6 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property })), { object: "document", property: "write" }],
     },
   },
-  { files: ["tests/**", "benches/**"], languageOptions: { globals: globals.node } },
+  { files: ["bindings/wasm/site/*"], languageOptions: { globals: globals.worker } },
+  { files: ["**/tests/**", "benches/**"], languageOptions: { globals: globals.node } },
 ];

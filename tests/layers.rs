@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "support", "position", "eval", "proof", "search", "engine", "games", "formats", "book",
-    "study", "app",
+    "study", "library", "app",
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -138,7 +138,7 @@
  * @property {{ isRead: boolean }} opened
  * @property {{ code: string, details: string[] }} notice
  * @property {{ code: string, points: Point[], detail: string }} error
- * @property {{ cause: "replaced" | "lost" }} closed
+ * @property {{ cause: "replaced" | "lost" | "failed", detail?: string }} closed
  */
 
 /**

@@ -34,9 +34,9 @@ export function wait(text, cancel) {
 
 on("error", ({ code, points: [point, other], detail }) => tell(say(`error-${code}`, { point, other, detail }), "error"));
 on("notice", ({ code, details }) => tell([say(`notice-${code}`), ...details].join("\n"), "news"));
-on("closed", ({ cause }) => {
+on("closed", ({ cause, detail }) => {
   document.body.classList.add("closed");
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
   document.querySelectorAll("header, main").forEach((part) => part.toggleAttribute("inert", true));
-  byId("notices").replaceChildren(html("div", { class: "notice error" }, say(`closed-${cause}`)));
+  byId("notices").replaceChildren(html("div", { class: "notice error" }, say(`closed-${cause}`, { detail })));
 });

@@ -62,7 +62,9 @@ on("view", (shown) => {
   byId("about").textContent = about(rule, play.procedure);
   fill(byId("turns"), play.turns.map(({ seat, side, actions }) => {
     const text = actions.length ? actions.map(actionText).join(", ") : say("resign");
-    return html("span", { title: seatName(play, seat) }, html("small", {}, say(side)), text);
+    // Under a procedure, a player places both colours and may change theirs.
+    const name = !play.procedure ? say(side) : play.seats[seat].person ? seatName(play, seat) : "Kagetsu";
+    return html("span", {}, html("small", {}, name), text);
   }));
   byId("turns").scrollTop = byId("turns").scrollHeight;
   byId("history").hidden = !play.turns.length && !byId("about").textContent;

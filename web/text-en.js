@@ -250,6 +250,7 @@ export const english = {
   "no-recent": "Nothing is kept yet.",
   connecting: "Starting…",
   "closed-lost": "The connection to Kagetsu is lost. Your work is kept: start it again, and open the new address.",
+  "closed-failed": "Kagetsu cannot go on: {detail}. Reload the page to return to your work.",
   "closed-replaced": "The board is open in another tab. Reload to use it here.",
   "notice-resumed": "This is the work that you did on this file before.",
   "notice-read": "The file was read, with warnings:",

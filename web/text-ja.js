@@ -251,6 +251,7 @@ export const japanese = {
   "no-recent": "まだ何もありません。",
   connecting: "起動中…",
   "closed-lost": "Kagetsu との接続が切れました。内容は保存されています。再起動して新しいアドレスを開いてください。",
+  "closed-failed": "Kagetsu を続行できません：{detail}。ページを再読み込みすると作業に戻れます。",
   "closed-replaced": "盤は別のタブで開かれています。ここで使うには再読み込みしてください。",
   "notice-resumed": "このファイルでの前回の作業を再開しました。",
   "notice-read": "読み込みましたが、警告があります：",

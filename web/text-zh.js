@@ -251,6 +251,7 @@ export const chinese = {
   "no-recent": "还没有保存的内容。",
   connecting: "正在启动…",
   "closed-lost": "与 Kagetsu 的连接已断开。内容已保存：请重新启动并打开新地址。",
+  "closed-failed": "Kagetsu 无法继续：{detail}。请刷新页面，回到刚才的研究。",
   "closed-replaced": "棋盘已在另一个标签页中打开。刷新即可在此使用。",
   "notice-resumed": "已恢复你之前在此文件上的研究。",
   "notice-read": "文件已读取，但有警告：",

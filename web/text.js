@@ -42,9 +42,9 @@ export const number = (count) => count.toLocaleString(language);
 /** @param {string | null} move */
 export const moveName = (move) => move ?? say("pass");
 
-/** A win rate, or the plies to a proven five. @param {Score} score */
+/** The plies to a proven five, or else a win rate, which never looks certain. @param {Score} score */
 export function scoreText({ winRate, plies }) {
-  return plies === null ? percent(winRate) : say(winRate > 0.5 ? "wins-short" : "loses-short", { plies });
+  return plies === null ? percent(Math.min(Math.max(winRate, 0.01), 0.99)) : say(winRate > 0.5 ? "wins-short" : "loses-short", { plies });
 }
 
 /** The simplified characters of the openings' names that Japanese writes otherwise. */

@@ -128,7 +128,7 @@ impl<'a> RowReader<'a> {
     /// False after the last row.
     fn advance(&mut self) -> Result<bool> {
         (self.number, self.start) = (self.number + 1, self.offset);
-        if self.number > self.count.into() {
+        if self.number > u64::from(self.count) {
             // Reading on also makes LZ4 compare its checksum.
             return match self.input.read(&mut [0]).map_err(|error| self.failure(error))? {
                 0 => Ok(false),

@@ -1,6 +1,7 @@
 //! The engine as its users see it: options, and a search that takes a game.
 
 pub mod level;
+mod policy;
 pub mod solver;
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -50,12 +51,13 @@ pub struct Options {
     pub hash_bytes: usize,
     /// How positions are judged.
     pub evaluation: Evaluation,
+    /// How well it plays. The default is [`Level::FULL`].
+    pub level: Level,
+    /// Decides what a weak level overlooks, and how it opens under a procedure.
+    pub seed: u64,
     /// Forgo the vector instructions, to check that they change nothing.
     pub(crate) scalar: bool,
     pub(crate) parameters: Parameters,
-    pub(crate) level: Level,
-    /// Decides what a weak level overlooks.
-    pub(crate) seed: u64,
 }
 
 impl Options {

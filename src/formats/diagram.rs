@@ -5,6 +5,7 @@ use quick_xml::escape::escape;
 use crate::games::Side;
 use crate::games::notation::one_line;
 use crate::position::board::{Board, Point, Size};
+use crate::position::game::Game;
 
 const CELL: usize = 40;
 const MARGIN: usize = 50;
@@ -51,6 +52,13 @@ impl Drawing {
         drawing
     }
 
+    /// With Black's fouls.
+    pub fn of_game(game: &Game) -> Self {
+        let mut drawing = Self::of(game.board(), game.moves());
+        game.blacks_fouls().into_iter().for_each(|(point, _)| drawing.cross(point));
+        drawing
+    }
+
     fn stone(&mut self, point: Point, [fill, ink]: Paint, label: &str) {
         let (x, y) = self.place(point);
         self.shapes +=
@@ -58,7 +66,7 @@ impl Drawing {
         self.text((x, y), 16, ink, label);
     }
 
-    pub fn cross(&mut self, point: Point) {
+    fn cross(&mut self, point: Point) {
         let (x, y) = self.place(point);
         self.shapes += &format!(
             "<path d=\"M{x} {y}m-9 -9l18 18m0 -18l-18 18\" stroke=\"#c62828\" stroke-width=\"4\"/>\n"

@@ -5,7 +5,7 @@ use crate::games::procedure::{
     Action, ParseActionError, Procedure, ProcedureError, ProcedureGame, StepError,
 };
 use crate::position::board::Point;
-use crate::position::game::{Game, MoveError};
+use crate::position::game::MoveError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ProcedureRecordError {
@@ -66,10 +66,11 @@ impl ProcedureGame {
         {
             match point {
                 Some(point) => procedure_game.enter(Action::Place(point))?,
-                None => {
-                    let mut game: Game = procedure_game.game().clone();
-                    procedure_game = game.pass().map(|()| Self::new(None, game))?;
+                // After a pass, the procedure cannot be followed any further.
+                None if procedure_game.is_opening() => {
+                    procedure_game = Self::new(None, procedure_game.game().after(None)?);
                 }
+                None => procedure_game.pass()?,
             }
             states.push(procedure_game.clone());
         }

@@ -120,7 +120,6 @@ impl Game {
     }
 
     /// The same stones, with the other side to move.
-    #[cfg(feature = "study")]
     pub(crate) fn passed(&self) -> Self {
         self.with_turn(!self.side)
     }
@@ -153,13 +152,11 @@ impl Game {
     }
 
     /// Plays a stone, or passes.
-    #[cfg(feature = "study")]
     pub(crate) fn make(&mut self, point: Option<Point>) -> Result<(), MoveError> {
         if let Some(point) = point { self.play(point) } else { self.pass() }
     }
 
     /// The game one move or pass later.
-    #[cfg(feature = "study")]
     pub(crate) fn after(&self, point: Option<Point>) -> Result<Self, MoveError> {
         let mut next = self.clone();
         next.make(point).map(|()| next)
@@ -174,7 +171,6 @@ impl Game {
     }
 
     /// The same stones, with `side` to move.
-    #[cfg(feature = "study")]
     pub(crate) fn with_turn(&self, side: Colour) -> Self {
         Self::from_board(self.rule, self.board.clone(), side)
     }
@@ -261,14 +257,12 @@ impl Game {
     }
 
     /// The empty points that are not forbidden to the side to move.
-    #[cfg(feature = "study")]
-    pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Point> {
+    pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
         let empty = self.board.points_holding(Cell::Empty).into_iter();
         empty.filter(|&point| self.foul(point).is_none())
     }
 
     /// A point where the side to move would make five.
-    #[cfg(feature = "study")]
     pub(crate) fn five_point(&self) -> Option<Point> {
         let (tables, empty) = (Tables::of(self.rule), self.board.points_holding(Cell::Empty));
         empty.into_iter().find(|&point| tables.makes_five(&self.board, point, self.side))

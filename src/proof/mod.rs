@@ -28,7 +28,7 @@ mod zone;
 
 pub use extraction::Extraction;
 pub use limits::{LimitReached, ProofLimits};
-pub use mode::Mode;
+pub use mode::{Mode, ParseModeError};
 pub use priors::PriorSchedule;
 pub use prover::{ProofTables, Prover};
 pub use quick_vcf::{Win, find_vcf, vcf_threat};

@@ -16,3 +16,17 @@ impl std::fmt::Display for Mode {
         formatter.pad(["VCF", "VCT"][*self as usize])
     }
 }
+
+/// There is no such mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the modes are vcf and vct")]
+pub struct ParseModeError;
+
+impl std::str::FromStr for Mode {
+    type Err = ParseModeError;
+
+    fn from_str(name: &str) -> Result<Self, ParseModeError> {
+        let is_it = |mode: &Self| mode.to_string().eq_ignore_ascii_case(name);
+        [Self::Vcf, Self::Vct].into_iter().find(is_it).ok_or(ParseModeError)
+    }
+}

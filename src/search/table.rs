@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use memmap2::MmapMut;
-
 use super::depth::PLY;
 use crate::eval::{Score, StaticEvaluation, Swing};
 use crate::position::board::Point;
 use crate::support::memory;
+use crate::support::pages::Pages;
 use crate::support::prefetch::prefetch;
 
 /// `check` is the hash combined with `data` by exclusive or. If two threads write a slot at once
@@ -130,8 +129,7 @@ impl TableEntry {
 }
 
 pub struct Table {
-    /// It is mapped rather than allocated, so its pages cost nothing until they are first used.
-    memory: memmap2::MmapRaw,
+    memory: Pages,
     age: u8,
     used: bool,
 }
@@ -139,17 +137,17 @@ pub struct Table {
 impl Table {
     /// A table of at most `bytes`, or of less if the system cannot give that much.
     pub fn new(bytes: usize) -> Self {
-        let map = |bytes| MmapMut::map_anon(bytes / size_of::<Bucket>() * size_of::<Bucket>()).ok();
+        let map = |bytes| Pages::new(bytes / size_of::<Bucket>() * size_of::<Bucket>());
         let mut sizes =
             memory::halves(bytes).take_while(|&bytes| bytes > MIN_BYTES).chain([MIN_BYTES]);
         let memory = sizes.find_map(map).expect("there is memory for the smallest hash table");
-        Self { memory: memory.into(), age: 0, used: false }
+        Self { memory, age: 0, used: false }
     }
 
     #[inline(always)]
     fn buckets(&self) -> &[Bucket] {
         let count = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is ours, page-aligned, zeroed, and only ever seen as these atomics.
+        // SAFETY: the pages are ours, aligned for a slot, zeroed, and only ever seen as these atomics.
         unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), count) }
     }
 
@@ -183,8 +181,7 @@ impl Table {
         // interrupted. So we ask for them only if the search lasts longer than the zeroing.
         if time.is_none_or(|time| time.as_secs_f64() * ZEROED_PER_SECOND > self.memory.len() as f64)
         {
-            #[cfg(target_os = "linux")]
-            self.memory.advise(memmap2::Advice::HugePage).ok();
+            self.memory.prefer_huge();
         }
         self.age = (self.age + 1) % AGES;
         self.used = true;

@@ -1,6 +1,6 @@
 //! Asking for no more memory than the system has.
 
-use memmap2::MmapMut;
+use super::pages::Pages;
 
 /// Left for all that is not a table: a failure to allocate that would end the process.
 const HEADROOM: usize = 32 << 20;
@@ -34,7 +34,7 @@ pub fn share_one_arena() {
 
 /// `bytes`, halved until the system can give that much and more.
 pub fn affordable(bytes: usize) -> usize {
-    let is_given = |bytes: usize| MmapMut::map_anon(bytes.saturating_add(HEADROOM)).is_ok();
+    let is_given = |bytes: usize| Pages::can_have(bytes.saturating_add(HEADROOM));
     halves(bytes).find(|&bytes| bytes <= TRIFLE || is_given(bytes)).unwrap_or(0)
 }
 

@@ -7,6 +7,8 @@ pub mod list;
 #[cfg(feature = "study")]
 pub mod lock;
 pub mod memory;
+#[cfg_attr(target_family = "wasm", path = "pages_wasm.rs")]
+pub mod pages;
 pub mod prefetch;
 #[cfg(feature = "study")]
 pub mod random;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -14,12 +14,14 @@ const TOURNAMENT = [
 ].join("\n");
 
 boardTest("every format opens", {}, async (board) => {
-  for (const format of ["psq", "sgf", "lib", "pos"]) {
-    kagetsu(board.folder, "convert", ...GAME.split(" "), "--output", `game.${format}`);
+  for (const format of ["psq", "sgf", "txt"]) {
+    kagetsu(board.folder, "convert", ...GAME.split(" "), "--out", `game.${format}`);
     await board.open(`game.${format}`, readFileSync(join(board.folder, `game.${format}`)));
     await board.says("#title", new RegExp(`game.${format}`));
     await board.has(".stone", GAME);
   }
+  await board.open("game.pos", [2, 112, 113]);
+  await board.says("#moves", /^1h82/);
   await board.paste("https://www.playok.com/p/?g=gm");
   await board.says(".notice.error", /cannot be opened/);
   await board.paste("https://gomocalc.com/#/h8h9i9");
@@ -118,6 +120,8 @@ test("a killed program loses nothing, and never changes the user's file", { skip
   writeFileSync(join(folder, "mine.sgf"), LIBRARY);
   const first = await openBoard(t, browser, { folder, words: ["mine.sgf"] });
   await first.play("h8 a1");
+  const kept = () => readdirSync(join(folder, "kept")).map((name) => readFileSync(join(folder, "kept", name), "utf8"));
+  await eventually(() => assert.match(kept().join(), /"a1"/));
   await first.server.stop();
   await first.says(".notice", /connection to Kagetsu is lost/);
   for (const [words, stones] of [[[], "h8 a1"], [["h8", "i9"], "h8 i9"], [["mine.sgf"], "h8 a1"]]) {

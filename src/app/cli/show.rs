@@ -156,7 +156,6 @@ fn as_json(game: &Game, record: &Record, branches: &[Continuation]) -> serde_jso
 }
 
 fn drawing(game: &Game, record: &Record) -> String {
-    let mut drawing = Drawing::of(game.board(), game.moves());
-    game.blacks_fouls().into_iter().for_each(|(point, _)| drawing.cross(point));
-    drawing.finish(&players(record.info()).into_iter().chain([caption(game)]).collect::<Vec<_>>())
+    Drawing::of_game(game)
+        .finish(&players(record.info()).into_iter().chain([caption(game)]).collect::<Vec<_>>())
 }

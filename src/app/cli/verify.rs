@@ -1,7 +1,7 @@
 //! `kagetsu verify`
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -14,12 +14,9 @@ use crate::engine::Options;
 use crate::formats::full_proof;
 use crate::formats::proof::ProofError;
 use crate::games::notation::{line_text, names};
-use crate::position::board::Colour;
-use crate::position::rules::Rule;
-use crate::proof::tree::Proof;
-use crate::proof::verify::{Flaw, Thoroughness, verify};
+use crate::proof::verify::{Flaw, Thoroughness};
 use crate::study::solving::audit::{Claim, ClaimStatus, Gap, Library, Report};
-use crate::study::solving::checking::{CheckError, check_proof};
+use crate::study::solving::checking::{CheckError, Checked, check_any};
 use crate::support::files;
 
 #[derive(clap::Args)]
@@ -43,9 +40,6 @@ pub struct Arguments {
     source: SourceArguments,
 }
 
-/// Who wins under which rule, and how many defences were tried.
-type Checked = Result<(Colour, Rule, u64), Flaw>;
-
 /// Exits with 1 if the proof, or one of the claims, does not hold.
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let name = || arguments.file.display().to_string();
@@ -57,31 +51,26 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 /// `None` if the file is no proof.
-fn check(arguments: &Arguments) -> Result<Option<Checked>> {
+fn check(arguments: &Arguments) -> Result<Option<Result<Checked, Flaw>>> {
     let thoroughness = if arguments.plain { Thoroughness::Plain } else { Thoroughness::Zones };
-    let (mut file, mut bytes) = (File::open(&arguments.file)?, Vec::new());
-    (&mut file).take(2).read_to_end(&mut bytes)?;
-    if full_proof::is_one(&bytes) {
-        let bar = progress_bar(file.metadata()?.len(), 0).with_message("bytes");
-        let whole = bar.wrap_read(bytes.chain(file));
-        let checked = arguments.pool.pool()?.install(|| check_proof(whole, thoroughness));
-        bar.finish_and_clear();
-        return Ok(Some(match checked {
-            Ok((theorem, defences)) => Ok((theorem.winner(), theorem.rule, defences)),
-            Err(CheckError::Flawed(flaw)) => Err(flaw),
-            Err(CheckError::Unreadable(error)) => return Err(error.into()),
-        }));
+    let mut file = BufReader::new(File::open(&arguments.file)?);
+    let length = file.get_ref().metadata()?.len();
+    if !full_proof::is_one(file.fill_buf()?) {
+        files::check_length(length)?;
     }
-    files::check_length(file.metadata()?.len())?;
-    let proof = match Proof::from_json(&files::text(&files::read_all(bytes.chain(file))?)) {
-        Err(ProofError::Foreign) => return Ok(None),
-        proof => proof?,
-    };
-    Ok(Some(verify(&proof, thoroughness).map(|defences| (proof.side, proof.rule, defences))))
+    let bar = progress_bar(length, 0).with_message("bytes");
+    let checked = arguments.pool.pool()?.install(|| check_any(bar.wrap_read(file), thoroughness));
+    bar.finish_and_clear();
+    match checked {
+        Ok(checked) => Ok(Some(Ok(checked))),
+        Err(CheckError::Flawed(flaw)) => Ok(Some(Err(flaw))),
+        Err(CheckError::Unreadable(ProofError::Foreign)) => Ok(None),
+        Err(CheckError::Unreadable(error)) => Err(error.into()),
+    }
 }
 
-fn proof_text(checked: &Checked, as_json: bool) -> String {
-    match (checked, as_json) {
+fn proof_text(checked: &Result<Checked, Flaw>, as_json: bool) -> String {
+    match (checked.as_ref().map(|it| (it.winner, it.game.rule(), it.defences)), as_json) {
         (Ok((winner, rule, count)), false) => {
             format!("The proof holds: {winner} wins in {rule}. {count} defences were tried.")
         }

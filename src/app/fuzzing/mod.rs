@@ -20,7 +20,7 @@ use crate::proof::tree::Proof;
 use crate::proof::verify::{Thoroughness, verify};
 use crate::search::Limits;
 use crate::study::player::Player;
-use crate::study::solving::checking::check_proof;
+use crate::study::solving::checking::check_any;
 
 /// Does not panic, whatever the bytes.
 pub type Target = fn(&[u8]);
@@ -87,7 +87,7 @@ fn full_proof(bytes: &[u8]) {
     file.write_all(bytes).expect("memory never fails");
     for file in [bytes, &file.finish().expect("memory never fails")] {
         let [zones, plain] =
-            [Thoroughness::Zones, Thoroughness::Plain].map(|it| check_proof(file, it));
+            [Thoroughness::Zones, Thoroughness::Plain].map(|it| check_any(file, it));
         assert_eq!(zones.is_ok(), plain.is_ok());
     }
 }

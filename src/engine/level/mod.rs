@@ -50,11 +50,17 @@ const OLD: usize = 10;
 const DISTANT: usize = 8;
 
 impl Level {
+    /// Full strength.
     pub const FULL: Self = Self(10);
+
+    /// The level with this number.
+    pub fn new(number: u8) -> Result<Self, LevelError> {
+        (1..=Self::FULL.0).contains(&number).then_some(Self(number)).ok_or(LevelError)
+    }
 
     /// From the protocol's 0 to 100. Only 100 is full strength.
     #[cfg(feature = "cli")]
-    pub fn from_strength(strength: i64) -> Self {
+    pub(crate) fn from_strength(strength: i64) -> Self {
         Self(1 + (strength.clamp(0, 100) * 9 / 100) as u8)
     }
 
@@ -64,12 +70,12 @@ impl Level {
 
     /// The most nodes for a move.
     #[cfg(feature = "study")]
-    pub fn nodes(self) -> Option<u64> {
+    pub(crate) fn nodes(self) -> Option<u64> {
         self.handicap().map(|handicap| handicap.nodes)
     }
 
     /// Weakens a search of `game`, and returns the game as it is seen if a stone is overlooked.
-    pub fn weaken(
+    pub(crate) fn weaken(
         self,
         game: &Game,
         seed: u64,
@@ -127,15 +133,15 @@ impl fmt::Display for Level {
     }
 }
 
-#[derive(Clone, Copy, Debug, thiserror::Error)]
+/// There is no such level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a level is a number from 1 to 10")]
-pub struct ParseLevelError;
+pub struct LevelError;
 
 impl FromStr for Level {
-    type Err = ParseLevelError;
+    type Err = LevelError;
 
-    fn from_str(text: &str) -> Result<Self, ParseLevelError> {
-        let number = text.parse().ok().filter(|number| (1..=Self::FULL.0).contains(number));
-        number.map(Self).ok_or(ParseLevelError)
+    fn from_str(text: &str) -> Result<Self, LevelError> {
+        Self::new(text.parse().map_err(|_| LevelError)?)
     }
 }

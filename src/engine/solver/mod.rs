@@ -38,6 +38,12 @@ pub enum Verdict {
     Unknown,
 }
 
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(["win", "no-win", "unknown"][*self as usize])
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// In progress. If the defender is to move, the attacker's last move must have been a threat.
@@ -101,6 +107,15 @@ pub fn solve(
     options: &Options,
     limits: &Limits,
 ) -> Result<Solution, MoveError> {
+    solve_within(game, mode, (options, limits), false)
+}
+
+pub fn solve_within(
+    game: &Game,
+    mode: Mode,
+    (options, limits): (&Options, &Limits),
+    wants_proof: bool,
+) -> Result<Solution, MoveError> {
     game.check_in_progress()?;
     let budget = Budget::new(limits, game.size().area() - game.stone_count());
     let threads = options.threads.min(Options::MAX_THREADS);
@@ -109,6 +124,7 @@ pub fn solve(
         time: budget.deadline().map(|end| end.saturating_duration_since(Instant::now())),
         nodes: limits.nodes,
         stop: limits.stop.clone(),
+        wants_proof,
         ..SolverSettings::default()
     };
     Ok(Problem { game: game.clone(), attacker: game.side_to_move(), mode }.solve(&settings))

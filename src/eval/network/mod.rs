@@ -41,6 +41,11 @@ impl Network {
         Weights::load(path).map(Self::new)
     }
 
+    /// As [`Self::load`], from the content of such a file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        Weights::from_bytes(bytes).map(Self::new)
+    }
+
     pub(crate) fn new(weights: Weights) -> Self {
         Self(Arc::new(Loaded { weights, models: Default::default() }))
     }

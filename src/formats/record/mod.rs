@@ -34,7 +34,7 @@ mod xml;
 pub use builder::Builder;
 pub use filter::{GameFilter, Phrase};
 pub use findings::Hints;
-pub use format::Format;
+pub use format::{Format, ParseFormatError};
 pub use list::{is_link, line_with_id, typed_moves};
 pub use listing::Listed;
 pub use note::{Flag, Note};

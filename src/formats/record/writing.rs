@@ -30,7 +30,11 @@ pub enum WriteError {
     Coloured(usize, ColouredRule),
 }
 
+/// A file that is ready to be saved.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Written {
+    /// Its content.
     pub bytes: Vec<u8>,
     /// What the format could not hold, and what else the user should know of the file.
     pub warnings: Vec<String>,

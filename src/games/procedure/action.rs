@@ -6,20 +6,30 @@ use std::str::FromStr;
 use crate::games::notation::excerpt;
 use crate::position::board::Point;
 
-/// The protocol's actions hold its coordinates in place of points.
+/// What a player does at one step. It is written `h8`, `swap`, `stay`, `declare:3`, `offer:h8` or
+/// `keep:h8`.
+// The protocol's actions hold its coordinates in place of points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Action<P = Point> {
+    /// Places the next stone.
     Place(P),
+    /// Changes colours with the opponent.
     Swap,
     /// Declines a swap, or a second stone.
     Stay,
+    /// Says how many fifth moves will be offered.
     Declare(u8),
+    /// Offers a fifth move.
     Offer(P),
+    /// Makes one of the offers the fifth move.
     Keep(P),
     /// A neutral stone of the red games, which goes before the move that carries it.
+    #[doc(hidden)]
     Red(P),
 }
 
+#[doc(hidden)]
 impl<P> Action<P> {
     pub fn parse(word: &str, point: impl Fn(&str) -> Option<P>) -> Option<Self> {
         let word = word.to_ascii_lowercase();
@@ -68,6 +78,7 @@ impl<P> Action<P> {
     }
 }
 
+#[doc(hidden)]
 impl Action {
     pub fn list(text: &str) -> Result<Vec<Self>, ParseActionError> {
         use crate::games::notation::{move_list, words};
@@ -92,6 +103,7 @@ impl fmt::Display for Action {
     }
 }
 
+/// The text is no action.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is none of h8, swap, stay, declare:3, offer:h8, keep:h8 and red:h8")]
 pub struct ParseActionError(String);

@@ -13,6 +13,8 @@ pub enum StepError {
     Move(#[from] MoveError),
     #[error("{action} is not allowed here: {task}")]
     OutOfOrder { action: Action, task: String },
+    #[error("a pass is not allowed here: {0}")]
+    Pass(String),
     #[error("{point} is outside the zone: move {number} goes {zone}")]
     Zone { point: Point, number: usize, zone: Zone },
     #[error("{point} makes none of the 26 openings: move {number} goes {zone}")]
@@ -155,6 +157,25 @@ impl ProcedureGame {
             _ => Vec::new(),
         };
         self.apply([action].into_iter().chain(readings).find(is_possible).unwrap_or(action))
+    }
+
+    /// No step of a procedure can be passed.
+    pub fn pass(&mut self) -> Result<(), StepError> {
+        if self.is_opening() { Err(StepError::Pass(self.task())) } else { Ok(self.game.pass()?) }
+    }
+
+    /// Takes back the last action or pass, and tells whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let stones = self.steps.iter().filter_map(|action| action.stone()).count();
+        let Some((_, steps)) =
+            self.steps.split_last().filter(|_| stones == self.game.moves().len())
+        else {
+            return self.game.undo();
+        };
+        let mut earlier = Self::new(self.procedure, self.game.start());
+        steps.iter().for_each(|&step| earlier.force(step).expect("the step was taken"));
+        *self = earlier;
+        true
     }
 
     /// Any way, and then any legal action of it. The game is in progress.

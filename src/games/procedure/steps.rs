@@ -128,13 +128,14 @@ const FROM_THIRD: &[Step] = one_or_two!(FROM_FOURTH, FROM_FIFTH);
 const FROM_SECOND: &[Step] = one_or_two!(FROM_THIRD, FROM_FOURTH);
 const LIANHUAN: &[Step] = one_or_two!(FROM_SECOND, FROM_THIRD);
 
+/// An opening rule. It is parsed from its name, such as `swap2`, `soosorv-8` or `taraguchi-10`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Procedure {
     name: &'static str,
     pub(super) steps: &'static [Step],
     /// The fifth moves that are offered, or the most that may be declared. Where the rules set no
     /// limit, it is the most that the engine considers.
-    pub offers: u8,
+    pub(crate) offers: u8,
     /// The rule that it is played with, unless the user names another.
     pub usual_rule: Rule,
     least_side: usize,
@@ -153,6 +154,7 @@ const fn renju(name: &'static str, steps: &'static [Step], offers: u8) -> Proced
     Procedure { name, steps, offers, usual_rule: Rule::Renju, least_side: 9 }
 }
 
+#[doc(hidden)]
 impl Procedure {
     pub const SWAP: Self = gomoku("swap", SWAP, 5);
     pub const SWAP2: Self = gomoku("swap2", SWAP2, 5);
@@ -209,12 +211,16 @@ impl fmt::Display for Procedure {
     }
 }
 
+/// Why a procedure cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ProcedureError {
+    /// None has this name.
     #[error(
         "the procedures are pro, long-pro, swap1, swap, swap2, rif, yamaguchi, soosorv-N, tarannikov, taraguchi-N and lianhuan"
     )]
     Name,
+    /// Its zones or its offers do not fit.
     #[error("the {1} board is too small for {0}")]
     Board(String, Size),
 }

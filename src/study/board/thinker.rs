@@ -1,6 +1,7 @@
 //! The searches of the board.
 
 use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -44,11 +45,21 @@ impl Thinker {
 
     /// Solving and reviewing run on the current rayon pool.
     pub fn obey(&mut self, order: Order, stop: &Stop, report: &(dyn Fn(Report) + Sync)) {
-        let Order { number, job: Some(job) } = order else { return };
+        let Order { number, job } = order;
+        let Some(job) = job.filter(|_| !stop.is_raised()) else { return };
         let tell = &|message| report(Report { number, event: Event::Progress(message) });
+        // A fault must not leave the page waiting.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.work(job, stop, tell)));
+        let outcome = outcome.unwrap_or_else(|_| Err("an internal fault".into()));
+        if !stop.is_raised() {
+            let event = outcome.unwrap_or_else(|error| Event::Failed(error.to_string()));
+            report(Report { number, event });
+        }
+    }
+
+    fn work(&mut self, job: Job, stop: &Stop, tell: Tell) -> Outcome {
         let limits = Limits { stop: stop.clone(), ..Limits::default() };
-        let outcome = match job {
-            _ if stop.is_raised() => return,
+        match job {
             Job::Analyse { spot, excluded, is_endless } => {
                 let turn = (!is_endless).then_some(ANALYSIS_TIME);
                 self.analyse(&spot, excluded, Limits { turn, ..limits }, tell)
@@ -61,10 +72,6 @@ impl Thinker {
                 let timed = terms.control().limits(left_ms.map(Duration::from_millis));
                 self.act(&terms, &actions, is_hint, Limits { stop: limits.stop, ..timed })
             }
-        };
-        let failed = |error: Box<dyn Error>| Event::Failed(error.to_string());
-        if !stop.is_raised() {
-            report(Report { number, event: outcome.unwrap_or_else(failed) });
         }
     }
 
@@ -123,8 +130,7 @@ impl Thinker {
     fn review(&self, sgf: &str, limits: Limits, tell: Tell) -> Outcome {
         let record = record::read(sgf.as_bytes(), Hints::default())?.records.swap_remove(0);
         let game = record.game()?;
-        let opening = GameOpening::of(&record, &game, None, None)
-            .unwrap_or_else(|_| GameOpening::unknown(&record, &game, None));
+        let opening = GameOpening::stated(&record, &game);
         let (limits, book) =
             (Limits { turn: Some(REVIEW_TIME), ..limits }, self.player.book.clone());
         let (total, done) = (Reviewer::work(&game, &opening), AtomicUsize::new(0));

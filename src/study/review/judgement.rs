@@ -21,10 +21,14 @@ const HOPELESS: f64 = 0.1;
 const LAST_HOPE: f64 = 0.02;
 const MOST_MOVES: usize = 12;
 
+/// What a review holds against a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Blame {
+    /// The win rate falls by 12 points or more.
     Mistake,
+    /// It falls by 30 points or more.
     Blunder,
     /// A blunder in a position that the solver proves to be won, which a longer search confirms.
     MissedWin,

@@ -11,7 +11,7 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use judgement::Review;
+pub use judgement::{Blame, Review};
 pub use opening::{GameOpening, GameOpeningError};
 pub use page::html;
 pub use reviewer::Reviewer;

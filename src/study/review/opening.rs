@@ -58,6 +58,11 @@ impl GameOpening {
         Self { length: length.min(game.moves().len()), ..Self::default() }
     }
 
+    /// Under the procedure that `record` states, if the game follows that.
+    pub fn stated(record: &Record, game: &Game) -> Self {
+        Self::of(record, game, None, None).unwrap_or_else(|_| Self::unknown(record, game, None))
+    }
+
     /// The opening of `game` under `procedure`, or else under the one that `record` states.
     pub fn of(
         record: &Record,

@@ -1,13 +1,18 @@
-//! Checking the file of a full proof, on all threads and a part at a time.
+//! Checking the file of a proof. A full one is checked on all threads, and a part at a time.
 
 use std::io::Read;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::formats::full_proof::{Part, PlacedLemma, ProofReader};
+use crate::formats::full_proof::{self, Part, PlacedLemma, ProofReader};
 use crate::formats::proof::ProofError;
-use crate::proof::verify::{Flaw, Outline, Theorem, Thoroughness};
+use crate::position::board::{Cell, Colour, Point, Size};
+use crate::position::game::Game;
+use crate::position::rules::Rule;
+use crate::proof::tree::Proof;
+use crate::proof::verify::{Flaw, Outline, Thoroughness, verify};
+use crate::support::files;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CheckError {
@@ -17,11 +22,38 @@ pub enum CheckError {
     Flawed(#[from] Flaw),
 }
 
-/// Runs on the current rayon pool. Returns what is proven, and how many defences were tried.
-pub fn check_proof(
-    file: impl Read + Send,
+/// What a proof shows, and how many defences were tried.
+pub struct Checked {
+    pub game: Game,
+    pub winner: Colour,
+    pub defences: u64,
+}
+
+/// Takes either format. It runs on the current rayon pool.
+pub fn check_any(
+    mut file: impl Read + Send,
     thoroughness: Thoroughness,
-) -> Result<(Theorem, u64), CheckError> {
+) -> Result<Checked, CheckError> {
+    let mut start = Vec::new();
+    (&mut file).take(2).read_to_end(&mut start).map_err(ProofError::from)?;
+    let file = start.chain(file);
+    if full_proof::is_one(&start) {
+        return check_lemmas(file, thoroughness);
+    }
+    let proof = Proof::from_json(&files::text(&files::read_all(file).map_err(ProofError::from)?))?;
+    let defences = verify(&proof, thoroughness)?;
+    let game =
+        set_up(proof.rule, proof.size, [&proof.black, &proof.white, &proof.neutral], proof.side);
+    Ok(Checked { game, winner: proof.side, defences })
+}
+
+fn set_up(rule: Rule, size: Size, stones: [&[Point]; 3], side: Colour) -> Game {
+    let stones = stones.into_iter().zip([Cell::Black, Cell::White, Cell::Neutral]);
+    let stones = stones.flat_map(|(points, cell)| points.iter().map(move |&point| (point, cell)));
+    Game::set_up(rule, size, stones, side).expect("the stones have been checked")
+}
+
+fn check_lemmas(file: impl Read + Send, thoroughness: Thoroughness) -> Result<Checked, CheckError> {
     let (theorem, parts) = ProofReader::new(file)?;
     let mut outline = Outline::new(&theorem);
     let mut add = |part: Part| {
@@ -39,5 +71,7 @@ pub fn check_proof(
     };
     let defences = lemmas.par_bridge().map(check).try_reduce(|| 0, |sum, more| Ok(sum + more))?;
     outline.conclude()?;
-    Ok((theorem, defences))
+    let game =
+        set_up(theorem.rule, theorem.size, [&theorem.black, &theorem.white, &[]], theorem.side);
+    Ok(Checked { game, winner: theorem.winner(), defences })
 }

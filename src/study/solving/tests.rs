@@ -9,7 +9,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::audit::{ClaimStatus, Gap, Library, Report};
-use super::checking::check_proof;
+use super::checking::check_any;
 use super::*;
 use crate::book::library::Letters;
 use crate::book::wins;
@@ -44,7 +44,7 @@ fn proof_file(book: &Book, game: &Game) -> Vec<u8> {
 }
 
 fn flaw(file: &[u8], thoroughness: Thoroughness) -> Option<String> {
-    check_proof(file, thoroughness).err().map(|error| error.to_string())
+    check_any(file, thoroughness).err().map(|error| error.to_string())
 }
 
 /// Black wins here, but only with a quiet move.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::engine::level::{Level, ParseLevelError};
+use crate::engine::level::{Level, LevelError};
 use crate::games::any_game::AnyGame;
 use crate::games::notation::excerpt;
 use crate::games::procedure::{Action, Step};
@@ -36,7 +36,7 @@ pub enum ParseCommandError {
     #[error("{0:?} is no move or command. {HELP}")]
     Unknown(String),
     #[error(transparent)]
-    Level(#[from] ParseLevelError),
+    Level(#[from] LevelError),
 }
 
 impl FromStr for PlayCommand {

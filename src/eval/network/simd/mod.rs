@@ -5,14 +5,18 @@ mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2 as Vector;
 #[cfg(target_arch = "aarch64")]
 pub use neon::Neon as Vector;
 pub use scalar::Scalar;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
 pub use scalar::Scalar as Vector;
+#[cfg(target_feature = "simd128")]
+pub use simd128::Simd128 as Vector;
 
 use super::layout::{CHANNELS, WEIGHT_ONE};
 
@@ -112,6 +116,8 @@ macro_rules! with_kernels {
         use $crate::eval::network::simd::{Kernels, Scalar, Vector};
         match <Vector as Kernels>::detect() {
             Some($kernels) if !$scalar => $body,
+            // A module that loads at all has the instructions, and is smaller without the twin.
+            _ if const { cfg!(target_feature = "simd128") } => unreachable!(),
             _ => {
                 let $kernels = Scalar;
                 $body

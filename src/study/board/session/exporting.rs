@@ -44,17 +44,13 @@ impl Session {
     }
 
     fn diagram(&self) -> String {
-        let game = match &self.work {
-            Work::Study(study) => study.game(),
+        let drawing = match &self.work {
+            Work::Study(study) => Drawing::of_game(&study.game()),
             Work::Play(play) => match play.game() {
-                AnyGame::Plain(game) => game.game().clone(),
-                AnyGame::Coloured(game) => {
-                    return Drawing::of(game.board(), &play.moves()).finish(&[]);
-                }
+                AnyGame::Plain(game) => Drawing::of_game(game.game()),
+                AnyGame::Coloured(game) => Drawing::of(game.board(), &play.moves()),
             },
         };
-        let mut drawing = Drawing::of(game.board(), game.moves());
-        game.blacks_fouls().into_iter().for_each(|(point, _)| drawing.cross(point));
         drawing.finish(&[])
     }
 }

@@ -1,0 +1,3 @@
+import { obey } from "./worker.js";
+
+addEventListener("message", ({ data }) => obey(data, (reply) => postMessage(reply)));
