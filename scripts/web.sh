@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the npm package into target/npm, and the board as a static site into target/site.
-# It needs the target wasm32-unknown-unknown. WASM_CARGO may name another cargo that has it.
+# It needs the target wasm32-unknown-unknown. WASM_TOOLCHAIN may name the folder of another Rust that has it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,7 +9,8 @@ package=$target/npm site=$target/site
 
 # The remapping keeps this machine's paths out of what is published.
 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=$HOME=~" \
-    ${WASM_CARGO:-cargo} build --locked --profile web --package kagetsu-wasm --target wasm32-unknown-unknown \
+    PATH=${WASM_TOOLCHAIN:+$WASM_TOOLCHAIN/bin:}$PATH \
+    cargo build --locked --profile web --package kagetsu-wasm --target wasm32-unknown-unknown \
     --target-dir "$target/wasm"
 
 rm -rf "$package" "$site"

@@ -273,7 +273,7 @@ export const english = {
   "error-out-of-order": "That is not possible now: {detail}.",
   "error-terms": "This game cannot be played: {detail}.",
   "error-no-game": "This cannot be opened: {detail}.",
-  "error-damaged": "This is damaged: {detail}.",
+  "error-damaged": "This cannot be read: {detail}.",
   "error-unwritable": "This cannot be saved so: {detail}.",
   "error-book": "The book failed: {detail}.",
   "error-store": "Your work could not be kept: {detail}. Save it as SGF.",

@@ -274,7 +274,7 @@ export const japanese = {
   "error-out-of-order": "今はできません（{detail}）。",
   "error-terms": "この条件では対局できません（{detail}）。",
   "error-no-game": "棋譜として読めません（{detail}）。",
-  "error-damaged": "内容が壊れています（{detail}）。",
+  "error-damaged": "読み込めません：{detail}。",
   "error-unwritable": "この形式では保存できません（{detail}）。",
   "error-book": "定石データのエラーです（{detail}）。",
   "error-store": "作業を保存できませんでした（{detail}）。SGF で保存してください。",

@@ -274,7 +274,7 @@ export const chinese = {
   "error-out-of-order": "现在不能这样做（{detail}）。",
   "error-terms": "无法进行这样的对局（{detail}）。",
   "error-no-game": "其中没有可识别的棋谱（{detail}）。",
-  "error-damaged": "内容已损坏（{detail}）。",
+  "error-damaged": "无法读取：{detail}。",
   "error-unwritable": "无法以此格式保存（{detail}）。",
   "error-book": "棋库出错（{detail}）。",
   "error-store": "无法保存你的内容（{detail}）。请另存为 SGF。",

@@ -63,9 +63,55 @@ jobs:
           merge-multiple: true
       - run: scripts/test-package.sh packages
 
+  wheels:
+    strategy:
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --locked --out wheels
+      - run: pip install pytest wheels/*.whl
+      - run: pytest -k "not native_signature"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: wheels/*
+
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - run: rustup update stable && rustup target add wasm32-unknown-unknown
+      - run: scripts/web.sh && npm pack ./target/npm
+      - uses: actions/upload-artifact@v7
+        with:
+          name: npm
+          path: kagetsu-*.tgz
+      - if: vars.PAGES == 'true' && github.ref == 'refs/heads/main'
+        uses: actions/upload-pages-artifact@v4
+        with:
+          path: target/site
+
+  pages:
+    if: vars.PAGES == 'true' && github.ref == 'refs/heads/main'
+    needs: [check, web]
+    runs-on: ubuntu-latest
+    environment: github-pages
+    permissions:
+      pages: write
+      id-token: write
+    steps:
+      - uses: actions/deploy-pages@v4
+
   release:
     if: github.ref_type == 'tag'
-    needs: [check, test]
+    needs: [check, test, wheels, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write

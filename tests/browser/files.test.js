@@ -23,7 +23,7 @@ boardTest("every format opens", {}, async (board) => {
   await board.open("game.pos", [2, 112, 113]);
   await board.says("#moves", /^1h82/);
   await board.paste("https://www.playok.com/p/?g=gm");
-  await board.says(".notice.error", /cannot be opened/);
+  await board.says(".notice.error", /only the number of a game/);
   await board.paste("https://gomocalc.com/#/h8h9i9");
   await board.has(".stone", "h8 h9 i9");
 });
@@ -84,7 +84,7 @@ boardTest("a library is browsed with its labels, and saved", {}, async (board) =
 
 boardTest("a bad file is named, and the board stays", {}, async (board) => {
   await board.play("h8");
-  for (const [bytes, cause] of [["", /empty/], ["\0\x01\x02\x03\xff", /cannot be opened/], ["Dear diary", /cannot be opened|damaged/]]) {
+  for (const [bytes, cause] of [["", /empty/], ["\0\x01\x02\x03\xff", /cannot be opened/], ["Dear diary", /cannot be (opened|read)/]]) {
     await board.open("bad.sgf", bytes);
     await board.says(".notice.error", cause);
     await board.page.click(".notice.error button");

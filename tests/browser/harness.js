@@ -150,8 +150,10 @@ export class Board {
     await this.page.locator(".notice.wait").waitFor({ state: "detached" });
   }
 
-  open(name, bytes) {
-    return this.page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
+  /** Opens a file, and waits until it is read. */
+  async open(name, bytes) {
+    await this.page.setInputFiles("#file", { name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
+    await this.page.locator(".notice.wait").waitFor({ state: "detached" });
   }
 
   /** The bytes of a download. */

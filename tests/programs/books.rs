@@ -142,8 +142,8 @@ fn review_advice_and_play_save_what_they_find() {
     assert_eq!(review(), review());
     run(folder, "advise --procedure swap2 h8 i9 j7 --nodes 60000 --book advice.book");
     assert!(analysed("advice.book") > 0);
-    play_lines(folder, "--level 10 --colour white --book play.book h8 i9", "");
-    assert_eq!(analysed("play.book"), 1);
+    play_lines(folder, "--level 10 --colour white --book play.book --size 16 h8 i9", "");
+    assert_eq!(analysed("play.book --size 16"), 1);
 }
 
 #[test]

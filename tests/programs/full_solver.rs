@@ -13,7 +13,7 @@ const SOLVE: &str = "solve --mode full --rule renju";
 fn a_quiet_win_is_proven_kept_checked_and_exported() {
     let folder = tempdir().unwrap();
     let (folder, position) = (folder.path(), "h8 h9 i9 i7 g7 j10");
-    let solve = format!("{SOLVE} {position} --book work.book");
+    let solve = format!("{SOLVE} {position} --threads 1 --book work.book");
     let first = run_json(folder, &format!("{solve} --proof win.proof"));
     assert!(first["verdict"] == "win" && first["lemmas"].as_u64() > Some(0), "{first}");
     assert!(run(folder, "verify win.proof").starts_with("The proof holds: Black wins in renju."));
@@ -26,14 +26,10 @@ fn a_quiet_win_is_proven_kept_checked_and_exported() {
     let kept = run_json(folder, &format!("book show work.book {position}"));
     assert_eq!(kept["choice"], first["line"][0]);
 
-    let audit = command(folder, "verify win.sgf").output().unwrap();
+    assert!(run(folder, "verify win.sgf").starts_with(&format!("holds    {position}")));
+    let audit = command(folder, "verify win.sgf --nodes 1").output().unwrap();
     let text = String::from_utf8(audit.stdout).unwrap();
-    assert!(
-        audit.status.code() == Some(1)
-            && text.contains("the winning move")
-            && text.contains("holds "),
-        "{text}"
-    );
+    assert!(audit.status.code() == Some(1) && text.contains(": the winning move"), "{text}");
 
     let proof = fs::read(folder.join("win.proof")).unwrap();
     fs::write(folder.join("cut.proof"), &proof[..proof.len() / 2]).unwrap();

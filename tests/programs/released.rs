@@ -33,8 +33,9 @@ fn released() -> TempDir {
 
 #[test]
 fn a_proof_still_holds() {
-    let verdict = run(released().path(), "verify vct.proof");
+    let verdict = run(released().path(), "verify vct.proof --plain");
     assert!(verdict.contains("Black wins in renju. 4738 defences"), "{verdict}");
+    assert!(run(released().path(), "verify vct.proof").contains("Black wins in renju."));
 }
 
 #[test]

@@ -80,7 +80,9 @@ def load(
 def dumps(records: _Records, format: str = "sgf") -> bytes:
     """Give the content of a file in the format "sgf", "lib", "psq" or "moves"."""
     items = [records] if isinstance(records, Game | Record) else records
-    data, texts = _native.write([Record(it) if isinstance(it, Game) else it for it in items], format)
+    data, texts = _native.write(
+        [Record(it) if isinstance(it, Game) else it for it in items], format
+    )
     _warn(texts)
     return data
 

@@ -76,7 +76,9 @@ impl Game {
     /// Plays a point, "pass", a step such as "swap", or several. A foul is accepted, and loses the game.
     fn play(&mut self, action: &Bound<PyAny>) -> PyResult<()> {
         let text = Some(move_text(action)?).filter(|text| !text.trim().is_empty());
-        self.0.play_all(&text.ok_or_else(|| refusal("there is no move in the text"))?).map_err(refusal)
+        self.0
+            .play_all(&text.ok_or_else(|| refusal("there is no move in the text"))?)
+            .map_err(refusal)
     }
 
     /// Takes back the last move or step.

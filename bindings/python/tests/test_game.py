@@ -37,7 +37,9 @@ def test_a_procedure_tells_who_is_to_do_what():
     assert (game.seat_of("black"), game.actor, game.is_opening) == (1, 0, False)
 
 
-@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
 @pytest.mark.parametrize(
     "game",
     [

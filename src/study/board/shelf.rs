@@ -174,8 +174,9 @@ impl Shelf {
         };
         let bytes = serde_json::to_vec(&saved)?;
         self.store.write(&format!("{id}.json"), &bytes)?;
-        self.place = Some((id, bytes));
-        Ok(())
+        let before = self.place.replace((id, bytes));
+        let before = before.and_then(|it| serde_json::from_slice::<Header>(&it.1).ok()?.source);
+        self.release(before.filter(|it| Some(it) != saved.header.source.as_ref()))
     }
 
     /// Puts `work` away, or throws it away if nothing was done to it. `next` is the place of the
@@ -198,18 +199,22 @@ impl Shelf {
         latest.filter(|it| !it.1.is_precious).map_or(Ok(()), |(id, _)| self.forget(&id))
     }
 
-    /// Also removes the file that it was read from, unless another work needs that.
     pub fn forget(&mut self, id: &str) -> Result<(), Refusal> {
-        let (name, headers) = (self.known(id)?, self.headers()?);
-        self.store.remove(&name)?;
-        let source = headers.iter().find(|it| it.0 == id).and_then(|it| it.1.source.as_ref());
-        let users = headers.iter().filter(|it| it.1.source.as_ref() == source).count();
-        let file = source.map(|source| format!("{source}.source"));
-        if let Some(file) = file.filter(|_| users == 1)
-            && self.store.names()?.contains(&file)
-        {
-            self.store.remove(&file)?;
+        let header = self.headers()?.into_iter().find(|it| it.0 == id);
+        self.store.remove(&self.known(id)?)?;
+        Ok(self.release(header.and_then(|it| it.1.source))?)
+    }
+
+    /// Removes a file that studies were read from, unless a work still needs it.
+    fn release(&mut self, source: Option<String>) -> io::Result<()> {
+        let Some(file) = source.as_ref().map(|source| format!("{source}.source")) else {
+            return Ok(());
+        };
+        let is_needed = self.headers()?.iter().any(|it| it.1.source == source);
+        if is_needed || !self.store.names()?.contains(&file) {
+            Ok(())
+        } else {
+            self.store.remove(&file)
         }
-        Ok(())
     }
 }

@@ -54,7 +54,9 @@ fn quiet_win() -> Game {
 
 static PROVEN: LazyLock<Book> = LazyLock::new(|| {
     let book = Book::in_memory();
-    let conclusion = solved(&book, &quiet_win(), &settings());
+    // One thread finds the same proof in every run.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let conclusion = pool.install(|| solved(&book, &quiet_win(), &settings()));
     assert!(matches!(conclusion, Conclusion::Proven(score) if score.is_win()), "{conclusion:?}");
     book
 });
@@ -82,9 +84,10 @@ fn brute_force(game: &mut Game, known: &mut AHashMap<u64, i32>) -> i32 {
     best
 }
 
-/// In progress, with nine points left and no five to be made at once.
+/// In progress, with nine points left and no five to be made at once. In most, none is threatened.
 fn late_position(rule: Rule, random: &mut Rng) -> Game {
     let size = Size::new(random.usize(6..=7), random.usize(5..=7)).unwrap();
+    let is_calm = random.u8(..4) > 0;
     loop {
         let mut points: Vec<Point> = size.points().collect();
         random.shuffle(&mut points);
@@ -93,7 +96,8 @@ fn late_position(rule: Rule, random: &mut Rng) -> Game {
             |random: &mut Rng| if random.u8(..100) < blacks { Cell::Black } else { Cell::White };
         let stones: Vec<_> = points[9..].iter().map(|&point| (point, cell(random))).collect();
         let game = Game::set_up(rule, size, stones, Colour::after(random.usize(..2))).unwrap();
-        if game.outcome().is_none() && game.five_point().is_none() {
+        let is_too_wild = is_calm && game.passed().five_point().is_some();
+        if game.outcome().is_none() && game.five_point().is_none() && !is_too_wild {
             return game;
         }
     }
@@ -103,7 +107,7 @@ fn late_position(rule: Rule, random: &mut Rng) -> Game {
 fn late_positions_get_the_verdict_of_brute_force() {
     let counts = Counter::new([0; 3]);
     for rule in Rule::ALL {
-        for_seeds(40, |random| {
+        for_seeds(60, |random| {
             let (game, book) = (late_position(rule, random), Book::in_memory());
             let value = brute_force(&mut game.clone(), &mut AHashMap::new());
             let Conclusion::Proven(score) = solved(&book, &game, &settings()) else {
@@ -150,11 +154,12 @@ fn top(part: &mut Value) -> &mut Value {
 
 #[test]
 fn a_whole_proof_holds_and_a_changed_one_names_the_line() {
-    let mut first = Value::Null;
-    assert_eq!(flaw(&tampered(|part| first = top(part).clone()), Thoroughness::Zones), None);
+    let (mut first, mut leaf) = (Value::Null, Value::Null);
+    let whole = tampered(|part| (first, leaf) = (top(part).clone(), part["lemmas"][0].clone()));
+    assert_eq!(flaw(&whole, Thoroughness::Zones), None);
     let text = |value: &Value| value.as_str().unwrap_or("pass").to_owned();
     let (line, link) = (text(&first["line"][0]), &first["links"][0]);
-    let (defence, answer) = (text(&link[0]), text(&link[1]));
+    let defence = text(&link[0]);
     let refusal =
         |change: &dyn Fn(&mut Value)| flaw(&tampered(change), Thoroughness::Zones).unwrap();
 
@@ -165,16 +170,15 @@ fn a_whole_proof_holds_and_a_changed_one_names_the_line() {
     let moved = refusal(&|part| top(part)["links"][0][1] = json!("a1"));
     assert_eq!(moved, format!("after {line} {defence} a1: {lost}"));
 
-    // The three moves are mirrored, but not the stones before them.
+    // The moves of a lemma are mirrored, but not the stones before them.
     let mirrored = refusal(&|part| {
-        let lemmas = part["lemmas"].as_array_mut().unwrap();
-        let linked = lemmas.iter_mut().find(|it| it["line"] == json!([line, link[0], link[1]]));
-        for point in linked.unwrap()["line"].as_array_mut().unwrap() {
+        for point in part["lemmas"][0]["line"].as_array_mut().unwrap() {
             let old: Point = text(point).parse().unwrap();
-            *point = json!(Point::new(old.column(), old.row() + 5).unwrap().to_string());
+            *point = json!(Point::new(old.row(), old.column()).unwrap().to_string());
         }
     });
-    assert!(mirrored.starts_with("after ") && mirrored.contains(&answer), "{mirrored}");
+    let leaf: Vec<String> = leaf["line"].as_array().unwrap().iter().map(text).collect();
+    assert_eq!(mirrored, format!("after {}: {lost}", leaf.join(" ")));
 
     let reversed = refusal(&|part| part["lemmas"].as_array_mut().unwrap().reverse());
     assert!(reversed.ends_with(lost), "{reversed}");
@@ -274,8 +278,8 @@ fn the_books_of_shards_merge_into_the_whole_proof() {
     assert_eq!(flaw(&proof_file(&merged, &game), Thoroughness::Zones), None);
 }
 
-fn audited(record: &Record) -> Report {
-    Library::new(record, Letters::ForMover).unwrap().audit(&Options::default(), 50_000, &|| ())
+fn audited(record: &Record, nodes: u64) -> Report {
+    Library::new(record, Letters::ForMover).unwrap().audit(&Options::default(), nodes, &|| ())
 }
 
 #[test]
@@ -285,7 +289,8 @@ fn an_exported_library_has_labels_and_a_shallow_one_has_gaps() {
     let library = record::read(&bytes, Hints::default()).unwrap().records.remove(0);
     let first = library.main_line()[6].point.unwrap();
     assert_eq!(library.main_line()[5].note().label(first), Some("a"));
-    let Report { claims, gaps } = audited(&library);
+    assert_eq!(audited(&library, 50_000).claims[0].status, ClaimStatus::Holds);
+    let Report { claims, gaps } = audited(&library, 100);
     assert_eq!((claims.len(), &claims[0].status), (1, &ClaimStatus::Unproven));
     assert!(gaps.len() == 1 && gaps[0].moves == claims[0].moves && !gaps[0].defences.is_empty());
 
@@ -302,15 +307,16 @@ fn an_exported_library_has_labels_and_a_shallow_one_has_gaps() {
 #[test]
 fn an_audit_tells_claims_that_hold_from_false_ones() {
     let three = "(;RU[Freestyle];B[hh];W[aa];B[ih];W[ca];B[jh]";
-    let status =
-        |rest: &str| audited(&records(&format!("{three}{rest})"))[0]).claims.remove(0).status;
+    let status = |rest: &str| {
+        audited(&records(&format!("{three}{rest})"))[0], 50_000).claims.remove(0).status
+    };
     assert_eq!(status("LB[ea:c];W[ea]"), ClaimStatus::Holds);
     let ClaimStatus::False { refutation } = status("LB[ea:a];W[ea]") else { panic!("it is false") };
     let mut end = game(Rule::Freestyle, "h8 a15 i8 c15 j8 e15");
     refutation.iter().for_each(|&point| end.play(point).unwrap());
     assert_eq!(end.outcome(), Some(crate::Outcome::Five(Colour::Black)));
 
-    let report = audited(&records("(;RU[Freestyle];B[aa]LB[hh:c];W[hh])")[0]);
+    let report = audited(&records("(;RU[Freestyle];B[aa]LB[hh:c];W[hh])")[0], 50_000);
     assert_eq!(report.gaps, [Gap { moves: typed_moves("a15 h8").unwrap(), defences: Vec::new() }]);
     assert_eq!(line_text(&report.claims[0].moves), "a15 h8");
 }
