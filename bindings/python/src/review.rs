@@ -11,8 +11,8 @@ use crate::waiting::{pool, wait};
 const USUAL_SECONDS: f64 = 0.4;
 
 #[derive(FromPyObject)]
-pub enum Subject {
-    Game(Game),
+pub enum Subject<'py> {
+    Game(PyRef<'py, Game>),
     Record(Record),
 }
 

@@ -11,6 +11,7 @@ use web_time::Instant;
 use super::tree::Cost;
 use crate::position::board::Point;
 
+type Moves = Vec<Option<Point>>;
 type Watcher<'a> = Box<dyn Fn(&Status) + Sync + 'a>;
 
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub struct Progress<'a> {
     lemmas: AtomicU64,
     refuted: AtomicU64,
     /// For each line that is being worked on, its cost and the replies that are open after it.
-    lines: Mutex<AHashMap<Vec<Option<Point>>, (Cost, usize)>>,
+    lines: Mutex<AHashMap<Moves, (Cost, usize)>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

@@ -308,7 +308,7 @@ fn an_exported_library_has_labels_and_a_shallow_one_has_gaps() {
 fn an_audit_tells_claims_that_hold_from_false_ones() {
     let three = "(;RU[Freestyle];B[hh];W[aa];B[ih];W[ca];B[jh]";
     let status = |rest: &str| {
-        audited(&records(&format!("{three}{rest})"))[0], 50_000).claims.remove(0).status
+        audited(&records(format!("{three}{rest})"))[0], 50_000).claims.remove(0).status
     };
     assert_eq!(status("LB[ea:c];W[ea]"), ClaimStatus::Holds);
     let ClaimStatus::False { refutation } = status("LB[ea:a];W[ea]") else { panic!("it is false") };

@@ -201,8 +201,8 @@ impl Play {
     pub fn record(&self) -> Record {
         let (game, Terms { people, level, .. }) = (self.game(), &self.state.terms);
         let mut builder = game.record(|_| String::new());
-        for seat in 0..game.rule().players() {
-            let name = match people[seat] {
+        for (seat, is_person) in people.iter().enumerate().take(game.rule().players()) {
+            let name = match is_person {
                 true => format!("Player {}", seat + 1),
                 false => format!("Kagetsu level {level}"),
             };
