@@ -23,6 +23,10 @@ mkdir "$site"
 cp web/* "$site"
 rm "$site"/{messages.js,review.html,review.css,review-page.js}
 cp bindings/wasm/site/* "$package"/{native.js,native_bg.wasm,flag.js} "$site"
+# The browser would otherwise learn of each file only from the one before.
+links=$(grep -h '^import' web/*.js | grep -o '"./[^"]*' | cut -d / -f 2 | sort -u | xargs printf '<link rel="modulepreload" href="%s">')
+links='<link rel="preload" href="native_bg.wasm" as="fetch" crossorigin>'$links
+sed "s|</head>|$links&|" web/index.html >"$site/index.html"
 files=$(cd "$site" && echo ./ *)
 build=$(cat "$site"/* | cksum | cut -d ' ' -f 1)
 sed "s|{files}|$files|; s|{build}|$build|" bindings/wasm/site/offline-worker.js >"$site/offline-worker.js"

@@ -14,6 +14,7 @@ const MOST_MOVES = 16;
 let analysis = null;
 /** Which line is pointed at, and how many of its moves. @type {[number, number] | null} */
 let pointed = null;
+let frame = 0;
 
 /** @param {[number, number] | null} place */
 function point(place) {
@@ -62,7 +63,7 @@ function draw() {
   rows.forEach((row, rank) => {
     const line = overlay.lines[rank];
     const texts = line ? [scoreText(line.score), ...line.moves] : [];
-    [...row.children].forEach((cell, index) => (cell.textContent = texts[index] ?? ""));
+    [...row.children].forEach((cell, index) => fill(cell, [texts[index]]));
     row.hidden = !line;
   });
   byId("depth").textContent = status();
@@ -79,7 +80,9 @@ on("view", ({ order, excluded = [] }) => {
 });
 on("analysis", (message) => {
   analysis = message;
-  draw();
+  // The first depths come far quicker than frames do.
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(draw);
 });
 
 export const attend = () => send({ type: "attend", analyses: field("engine").checked });

@@ -116,8 +116,16 @@ export class Goban {
   line = (moves, side) =>
     moves.map((point, index) => this.stone({ point, side: index % 2 ? opponent(side) : side, number: index + 1 }, "shown"));
 
-  /** @param {SVGElement[]} things */
+  /** What has not changed stays, so that the browser paints only the rest. @param {SVGElement[]} things */
   show(things) {
-    this.things.replaceChildren(...things);
+    const key = (/** @type {Element} */ thing) => `${thing.getAttribute("transform")} ${thing.getAttribute("class")}`;
+    const wanted = new Map(things.map((thing) => [key(thing), thing]));
+    [...this.things.children].filter((old) => !old.isEqualNode(wanted.get(key(old)) ?? null)).forEach((old) => old.remove());
+    let next = this.things.firstElementChild;
+    for (const thing of things) {
+      if (next?.isEqualNode(thing)) next = next.nextElementSibling;
+      else this.things.insertBefore(thing, next);
+    }
+    while (this.things.childElementCount > things.length) this.things.lastElementChild?.remove();
   }
 }

@@ -5,8 +5,8 @@
 
 /** @typedef {Int32Array | string} Flag */
 
-/** Reading a blob takes a trip to the browser's main process, so it is done only this often. */
-const LOOK_MS = 20;
+/** Reading a blob takes a millisecond or two, so it is done only this often. */
+const LOOK_MS = 60;
 
 /** It must be raised in the end, which frees it. @returns {Flag} */
 export const newFlag = () => (globalThis.SharedArrayBuffer ? new Int32Array(new SharedArrayBuffer(4)) : URL.createObjectURL(new Blob()));

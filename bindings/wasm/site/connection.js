@@ -18,7 +18,8 @@ export async function connect(hear) {
     const { port1, port2 } = new MessageChannel();
     thinker.postMessage({ module, port: port1 }, [port1]);
     session.postMessage({ module, port: port2 }, [port2]);
-    navigator.serviceWorker?.register("offline-worker.js");
+    // Filling the cache would slow the start.
+    setTimeout(() => navigator.serviceWorker?.register("offline-worker.js"), 1500);
   } catch (error) {
     close("failed", String(error));
   }

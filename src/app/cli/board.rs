@@ -58,14 +58,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let path =
         arguments.keep.clone().or_else(usual).context("give a folder for the work with --keep")?;
     let folder = Folder::open(&path).with_context(|| path.display().to_string())?;
-    let (book, pool) = (arguments.book.open()?, pool(arguments.threads)?);
+    let book = arguments.book.open()?;
     let mut session = Session::new(Box::new(folder), book.clone());
     begin(arguments, &mut session)?;
 
-    let (threads, hash_bytes) =
-        (pool.current_num_threads(), (arguments.hash as usize).saturating_mul(1 << 20));
-    let options = Options { threads, hash_bytes, ..arguments.evaluation.options()? };
-    let (host, inputs) = Host::new(Thinker::new(options, book, fastrand::u64(..)), pool);
+    let hash_bytes = (arguments.hash as usize).saturating_mul(1 << 20);
+    let options = Options { hash_bytes, ..arguments.evaluation.options()? };
+    let (host, inputs) = in_background(|| {
+        let pool = pool(arguments.threads)?;
+        let options = Options { threads: pool.current_num_threads(), ..options };
+        Ok(Host::new(Thinker::new(options, book, fastrand::u64(..)), pool))
+    })?;
     print(format_args!(
         "The board is at {}\nCtrl-C ends it. Your work is kept in {}.",
         guard.address(),
@@ -75,6 +78,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let server = std::thread::spawn(move || server::serve(listener, guard, inputs));
     host.run(session);
     server.join().expect("the server does not panic")
+}
+
+/// The threads that `start` starts give way to the browser, which on Windows any background program does.
+fn in_background<T: Send>(start: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let lowered = || {
+        #[cfg(unix)]
+        rustix::process::nice(15).ok();
+        start()
+    };
+    std::thread::scope(|scope| scope.spawn(lowered).join().expect("starting does not panic"))
 }
 
 fn begin(Arguments { moves, source, .. }: &Arguments, session: &mut Session) -> Result<()> {

@@ -170,13 +170,13 @@ impl<K: Kernels> NetworkEvaluator<K> {
         }
     }
 
-    /// The layer that both the value and the policy start from.
+    /// Works out the layer that both the value and the policy start from.
     #[inline(always)]
-    fn hidden<V: Variant>(&mut self, position: &Position<V>) -> [i16; HIDDEN] {
+    fn prepare<V: Variant>(&mut self, position: &Position<V>) {
         self.catch_up(position);
         let snapshot = self.snapshots.last_mut().expect("catching up leaves a snapshot");
-        if let Some(hidden) = snapshot.hidden {
-            return hidden;
+        if snapshot.hidden.is_some() {
+            return;
         }
         let head = &self.model.heads[position.side()];
         let (mut board, mut pooled) = ([0; CHANNELS], [0; TILE_OUTPUTS]);
@@ -186,10 +186,16 @@ impl<K: Kernels> NetworkEvaluator<K> {
         }
         let mut input = [0; CHANNELS + TILE_OUTPUTS];
         for (input, sum) in input.iter_mut().zip(board) {
-            *input = sum / BOARD_DIVISOR;
+            // No sum is negative. A division would not be vectorised for WebAssembly.
+            *input = sum >> BOARD_DIVISOR.ilog2();
         }
         input[CHANNELS..].copy_from_slice(&pooled);
-        *snapshot.hidden.insert(self.kernels.dense(&head.first, &input, 0))
+        snapshot.hidden = Some(self.kernels.dense(&head.first, &input, 0));
+    }
+
+    #[inline(always)]
+    fn hidden(&self) -> &[i16; HIDDEN] {
+        self.snapshots.last().and_then(|it| it.hidden.as_ref()).expect("it has been prepared")
     }
 }
 
@@ -231,9 +237,9 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
         self.kernels.enable(
             #[inline(always)]
             || {
-                let hidden = self.hidden(position);
+                self.prepare(position);
                 let head = &self.model.heads[position.side()];
-                let second = self.kernels.dense(&head.second, &hidden, 0);
+                let second = self.kernels.dense(&head.second, self.hidden(), 0);
                 let mut outputs = [0; VALUES];
                 for (output, (weights, bias)) in outputs.iter_mut().zip(&head.values) {
                     let mut sum = *bias;
@@ -256,9 +262,9 @@ impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
         self.kernels.enable(
             #[inline(always)]
             || {
-                let hidden = self.hidden(position);
+                self.prepare(position);
                 let head = &self.model.heads[position.side()];
-                let mix = self.kernels.dense(&head.mixer, &hidden, -LAYER_LIMIT);
+                let mix = self.kernels.dense(&head.mixer, self.hidden(), -LAYER_LIMIT);
                 for Candidate { point, logit } in candidates {
                     let at = |direction, steps| &self.channels[point.step(direction, steps)];
                     let sides = |direction| [at(direction, -1), at(direction, 1)];

@@ -25,6 +25,35 @@ fn add_bytes([first, second]: [&Bytes; 2], start: usize) -> v128 {
     i8x16_add(load(&first.0, start), load(&second.0, start))
 }
 
+/// The sums of so many outputs fill eight registers, which every processor has.
+const PART: usize = 32;
+
+#[inline(always)]
+fn dense_part<const INPUTS: usize, const OUTPUTS: usize>(
+    layer: &Dense<INPUTS, OUTPUTS>,
+    input: &[i16; INPUTS],
+    least: i16,
+    output: &mut [i16; OUTPUTS],
+    start: usize,
+) {
+    let sums = &mut [i32x4_splat(0); PART / 4][..PART.min(OUTPUTS - start) / 4];
+    for (index, sum) in sums.iter_mut().enumerate() {
+        *sum = load(&layer.biases, start + 4 * index);
+    }
+    for (inputs, weights) in layer.pairs(input) {
+        // SAFETY: the pair is four bytes long, and the load needs no alignment.
+        let inputs = unsafe { v128_load32_splat(inputs.as_ptr().cast()) };
+        for (index, sum) in sums.iter_mut().enumerate() {
+            *sum = i32x4_add(*sum, i32x4_dot_i16x8(inputs, load(&weights.0, start + 4 * index)));
+        }
+    }
+    for (index, pair) in sums.as_chunks::<2>().0.iter().enumerate() {
+        let [low, high] = pair.map(|sum| i32x4_shr(sum, WEIGHT_BITS.cast_unsigned()));
+        let raised = i16x8_max(i16x8_narrow_i32x4(low, high), i16x8_splat(least));
+        store(output, start + 8 * index, i16x8_min(raised, i16x8_splat(LAYER_LIMIT)));
+    }
+}
+
 impl Kernels for Simd128 {
     fn detect() -> Option<Self> {
         Some(Self)
@@ -53,26 +82,11 @@ impl Kernels for Simd128 {
         input: &[i16; INPUTS],
         least: i16,
     ) -> [i16; OUTPUTS] {
-        // The sums of 32 outputs fill eight registers, which every processor has.
-        let (mut output, width) = ([0; OUTPUTS], if OUTPUTS.is_multiple_of(32) { 32 } else { 16 });
-        for start in (0..OUTPUTS).step_by(width) {
-            let sums = &mut [i32x4_splat(0); 8][..width / 4];
-            for (index, sum) in sums.iter_mut().enumerate() {
-                *sum = load(&layer.biases, start + 4 * index);
-            }
-            for (inputs, weights) in layer.pairs(input) {
-                // SAFETY: the pair is four bytes long, and the load needs no alignment.
-                let inputs = unsafe { v128_load32_splat(inputs.as_ptr().cast()) };
-                for (index, sum) in sums.iter_mut().enumerate() {
-                    let products = i32x4_dot_i16x8(inputs, load(&weights.0, start + 4 * index));
-                    *sum = i32x4_add(*sum, products);
-                }
-            }
-            for (index, pair) in sums.as_chunks::<2>().0.iter().enumerate() {
-                let [low, high] = pair.map(|sum| i32x4_shr(sum, WEIGHT_BITS.cast_unsigned()));
-                let raised = i16x8_max(i16x8_narrow_i32x4(low, high), i16x8_splat(least));
-                store(&mut output, start + 8 * index, i16x8_min(raised, i16x8_splat(LAYER_LIMIT)));
-            }
+        // With no loop about these, the outputs need not pass through memory.
+        let mut output = [0; OUTPUTS];
+        dense_part(layer, input, least, &mut output, 0);
+        if OUTPUTS > PART {
+            dense_part(layer, input, least, &mut output, PART);
         }
         output
     }
