@@ -9,12 +9,14 @@ import { number, percent, say, scoreText } from "./text.js";
 
 const LINES = 5;
 const MOST_MOVES = 16;
+/** The first depths come far quicker than anyone reads, and drawing each would delay the next stone. */
+const REDRAW_MS = 100;
 
 /** @type {Analysis | null} */
 let analysis = null;
 /** Which line is pointed at, and how many of its moves. @type {[number, number] | null} */
 let pointed = null;
-let frame = 0;
+let timer = 0;
 
 /** @param {[number, number] | null} place */
 function point(place) {
@@ -59,6 +61,8 @@ function drawBar() {
 }
 
 function draw() {
+  clearTimeout(timer);
+  timer = 0;
   overlay.lines = analysis?.lines ?? [];
   rows.forEach((row, rank) => {
     const line = overlay.lines[rank];
@@ -80,9 +84,7 @@ on("view", ({ order, excluded = [] }) => {
 });
 on("analysis", (message) => {
   analysis = message;
-  // The first depths come far quicker than frames do.
-  cancelAnimationFrame(frame);
-  frame = requestAnimationFrame(draw);
+  timer ||= window.setTimeout(draw, REDRAW_MS);
 });
 
 export const attend = () => send({ type: "attend", analyses: field("engine").checked });
