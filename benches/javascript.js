@@ -10,9 +10,9 @@ import { POSITIONS, bench } from "../bindings/wasm/tests/bench.js";
 import { kagetsu, newPage, serveFiles } from "../tests/browser/harness.js";
 import { browser } from "../tests/browser/suite.js";
 
-const [ROUNDS, DEPTH] = [8, 14];
+const [ROUNDS, DEPTH] = [16, 14];
 /** Student's t for a 95% interval from so many rounds. */
-const T = 2.365;
+const T = 2.131;
 
 async function compare(t, run) {
   const ratios = [];

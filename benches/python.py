@@ -13,9 +13,9 @@ from pathlib import Path
 
 from kagetsu import Engine, Game
 
-ROUNDS, DEPTH = 8, 14
+ROUNDS, DEPTH = 16, 14
 # Student's t for a 95% interval from so many rounds.
-T = 2.365
+T = 2.131
 POSITIONS = (Path(__file__).parents[1] / "src/app/cli/bench.txt").read_text().splitlines()
 
 

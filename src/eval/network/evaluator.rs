@@ -57,6 +57,29 @@ struct Change {
     rows: Rows,
 }
 
+/// A tile's sum when it last went through its layer, and what came out. Most moves of a search are
+/// near one another, so the other tiles stay as they were.
+#[derive(Clone, Copy)]
+struct KnownTile {
+    sum: Words,
+    outputs: [i16; TILE_OUTPUTS],
+}
+
+impl KnownTile {
+    /// No sum is negative.
+    const NONE: Self = Self { sum: Words([-1; CHANNELS]), outputs: [0; TILE_OUTPUTS] };
+
+    /// Makes `sum` its own, and tells whether it was another.
+    #[inline(always)]
+    fn replace(&mut self, sum: &Words) -> bool {
+        let mut difference = 0;
+        for (own, &new) in self.sum.0.iter_mut().zip(&sum.0) {
+            difference |= std::mem::replace(own, new) ^ new;
+        }
+        difference != 0
+    }
+}
+
 pub struct NetworkEvaluator<K> {
     kernels: K,
     features: &'static Features,
@@ -67,6 +90,8 @@ pub struct NetworkEvaluator<K> {
     tile_count: usize,
     /// The sums of the tiles, for each snapshot in turn.
     tiles: Vec<Words>,
+    /// For each side to move.
+    known_tiles: [Vec<KnownTile>; 2],
     snapshots: Vec<SeenPosition>,
     /// The earlier rows and channels of the points that later snapshots changed.
     journal: Vec<Change>,
@@ -86,6 +111,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
             tile_of: Grid::filled(0),
             tile_count: 0,
             tiles: Vec::new(),
+            known_tiles: Default::default(),
             changes: List::new(Change { point: Point::NOWHERE, rows: Rows(0) }),
             snapshots: Vec::with_capacity(PLIES + 1),
             journal: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
@@ -98,6 +124,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
         self.tiles.clear();
         self.tiles.reserve((PLIES + 1) * self.tile_count);
         self.tiles.resize(self.tile_count, Words::ZERO);
+        self.known_tiles.iter_mut().for_each(|it| it.resize(self.tile_count, KnownTile::NONE));
         self.channels.fill(Bytes::ZERO);
         self.snapshots.clear();
         self.journal.clear();
@@ -180,9 +207,13 @@ impl<K: Kernels> NetworkEvaluator<K> {
         }
         let head = &self.model.heads[position.side()];
         let (mut board, mut pooled) = ([0; CHANNELS], [0; TILE_OUTPUTS]);
-        for tile in &self.tiles[self.tiles.len() - self.tile_count..] {
+        let tiles = &self.tiles[self.tiles.len() - self.tile_count..];
+        for (tile, known) in tiles.iter().zip(&mut self.known_tiles[position.side()]) {
+            if known.replace(tile) {
+                known.outputs = self.kernels.dense(&head.tile, &tile.0, 0);
+            }
             add_saturating(&mut board, &tile.0);
-            add_saturating(&mut pooled, &self.kernels.dense(&head.tile, &tile.0, 0));
+            add_saturating(&mut pooled, &known.outputs);
         }
         let mut input = [0; CHANNELS + TILE_OUTPUTS];
         for (input, sum) in input.iter_mut().zip(board) {
