@@ -102,13 +102,13 @@ export class Goban {
   cross = (point, kind, title) =>
     this.at(point, kind, svg("path", { d: "M-2.2 -2.2l4.4 4.4m0 -4.4l-4.4 4.4" }), title && svg("title", {}, title));
 
-  /** A disc with a short text on it. A longer one shows in full when it is pointed at.
+  /** A plate with a short text on it, unlike any stone. A longer one shows in full when it is pointed at.
    * @type {(point: Point, kind: string, text: string) => SVGElement} */
   badge = (point, kind, text) => {
     const letters = [...text];
     const shown = letters.length > 4 ? `${letters.slice(0, 3).join("")}…` : text;
     const breadth = [...shown].reduce((sum, letter) => sum + (letter > "\u2e7f" ? 1.7 : 1), 0);
-    return this.at(point, `badge ${kind}`, svg("circle", { r: 4.4 }),
+    return this.at(point, `badge ${kind}`, svg("rect", { x: -4.4, y: -3.4, width: 8.8, height: 6.8, rx: 1.8 }),
       svg("text", { "font-size": Math.min(4.6, 12.5 / breadth) }, shown), shown === text ? "" : svg("title", {}, text));
   };
 
