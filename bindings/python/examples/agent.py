@@ -14,7 +14,7 @@ def agent(game: kagetsu.Game) -> tuple[int, int]:
     """Put yours here. This one draws a move from the network's policy, and never looks ahead."""
     weights = ADVISER.policy(game).astype(np.float64) ** 2
     index = RANDOM.choice(weights.size, p=weights.ravel() / weights.sum())
-    return divmod(int(index), weights.shape[1])
+    return divmod(int(index), len(weights[0]))
 
 
 def points(level: int, number: int) -> float:

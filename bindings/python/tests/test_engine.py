@@ -15,6 +15,7 @@ from kagetsu import Engine, Game
 
 ROOT = Path(__file__).parents[3]
 PROGRAM = os.environ.get("KAGETSU", ROOT / "target/debug/kagetsu")
+HARD_TO_SOLVE = "q1 o5 r4 r1 p3 q4 m5 p6 n4 o3 o6 q7 p8 r7 q6 r8 s9 q9 p10"
 OPEN = Game("h8 h9 j10", rule="renju")
 WON = Game("h8 h9 i9 a1 j8 a15", rule="renju")
 
@@ -54,14 +55,16 @@ def test_an_exception_of_the_callback_ends_the_search():
         lambda: Engine().search(OPEN, time=math.inf),
         lambda: Engine().play(OPEN, time=math.inf),
         lambda: Engine().play(Game("h8 h9 j10", procedure="soosorv-8"), time=1e6),
-        lambda: kagetsu.solve(Game("h8 h9 i9 i7", rule="renju"), time=math.inf),
+        lambda: kagetsu.solve(Game(HARD_TO_SOLVE, size=20), time=math.inf),
         lambda: kagetsu.review(Game("h8 i9 j8 g8 i7 k9 j9"), time=1e6),
     ],
 )
 def test_another_thread_runs_during_a_search_and_ctrl_c_stops_it(work):
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    ctrl_c = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    ctrl_c.start()
     with pytest.raises(KeyboardInterrupt):
         work()
+        ctrl_c.cancel()
     assert len(OPEN.moves) == 3
 
 
@@ -73,10 +76,11 @@ def test_a_higher_level_wins_under_a_procedure():
 
 
 def test_the_policy_is_laid_out_as_the_board():
-    policy = Engine().policy(Game("c3", size=(12, 9)))
-    assert (policy.shape, policy[2, 2]) == ((9, 12), 0)
+    policy = Engine().policy(Game("d2 l9 e2 l7 f2", size=(12, 9)))
+    assert (policy.shape, policy[1, 3]) == ((9, 12), 0)
     assert policy.sum() == pytest.approx(1)
-    assert policy[:6, :6].sum() > 0.9
+    likeliest = {divmod(index, 12) for index in policy.argsort(axis=None)[-2:]}
+    assert likeliest == {(1, 2), (1, 6)}, "c2 and g2 stop the three"
     block = Engine().policy(Game("b1 a1 c1 o15 d1 o13 e1"))
     assert np.argwhere(block).tolist() == [[0, 5]]
 
