@@ -59,12 +59,12 @@ def test_an_exception_of_the_callback_ends_the_search():
         lambda: kagetsu.review(Game("h8 i9 j8 g8 i7 k9 j9"), time=1e6),
     ],
 )
-def test_another_thread_runs_during_a_search_and_ctrl_c_stops_it(work):
+def test_another_thread_runs_during_a_search_and_ctrl_c_stops_it(work, request):
     ctrl_c = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
+    request.addfinalizer(ctrl_c.cancel)
     ctrl_c.start()
     with pytest.raises(KeyboardInterrupt):
         work()
-        ctrl_c.cancel()
     assert len(OPEN.moves) == 3
 
 
