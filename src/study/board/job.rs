@@ -53,4 +53,6 @@ pub(super) enum Event {
     Rated(f64),
     Chosen(Vec<Action>),
     Failed(String),
+    /// An analysis that was stopped has since written to the book, or failed to for this cause.
+    Saved(Result<(), String>),
 }

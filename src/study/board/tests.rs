@@ -4,12 +4,18 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::io;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use fastrand::Rng;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
+use super::job::Event;
 use super::*;
+use crate::book::Book;
+use crate::engine::Options;
 use crate::position::board::testing::for_seeds;
+use crate::support::stop::Stop;
 
 /// Clones share their files.
 #[derive(Clone, Default)]
@@ -58,6 +64,10 @@ impl Page {
 
     fn send_with(&mut self, request: &Value, file: &str) {
         let outputs = self.session.receive(format!("{request}\n{file}").as_bytes());
+        self.read(outputs);
+    }
+
+    fn read(&mut self, outputs: Vec<Output>) {
         for output in outputs.into_iter().chain(self.session.save()) {
             let Output::Message(text) = output else { continue };
             let message: Value = text.parse().unwrap();
@@ -183,4 +193,49 @@ fn work_of_a_later_format_is_left_alone() {
     assert!(page.messages["error"]["detail"].as_str().unwrap().contains("format 2"));
     page.play("a1");
     assert!(files.iter().all(|(name, bytes)| store.files.borrow().get(name) == Some(bytes)));
+}
+
+#[test]
+fn what_a_stopped_analysis_saves_is_shown_in_the_position_that_the_page_has_gone_to() {
+    let book = Some(Arc::new(Book::in_memory()));
+    let mut page = Page::open(&Memory::default());
+    page.session = Session::new(Box::new(Memory::default()), book.clone());
+    page.play("h8 a1 i8 a15");
+    let outputs = page.session.receive(br#"{"type":"attend","analyses":true}"#);
+    let Some(Output::Order(order)) = outputs.into_iter().next() else { panic!("no order") };
+    page.send(&json!({ "type": "step", "by": -1 }));
+    let score = |page: &Page| page.messages["view"]["book"]["moves"][0]["score"].clone();
+    assert_eq!(score(&page), Value::Null);
+
+    let (stop, last) = (Stop::default(), Mutex::new(None));
+    Thinker::new(Options::default(), book, 0).obey(order, &stop, &|report| {
+        if matches!(&report.event, Event::Progress(it) if it["lines"][0]["score"]["plies"].is_u64())
+        {
+            stop.raise();
+        }
+        *last.lock() = Some(report);
+    });
+    let outputs = page.session.hear(last.into_inner().unwrap());
+    page.read(outputs);
+    assert_eq!(score(&page)["winRate"].as_f64().map(f64::round), Some(0.0));
+}
+
+#[test]
+fn released_work_opens_whole() {
+    let mut store = Memory::default();
+    for file in std::fs::read_dir("tests/released/board").unwrap().map(Result::unwrap) {
+        let bytes = std::fs::read(file.path()).unwrap();
+        store.write(file.file_name().to_str().unwrap(), &bytes).unwrap();
+    }
+    let mut page = Page::open(&store);
+    let view = &page.messages["view"];
+    let study = &view["study"];
+    assert_eq!([&view["rule"], &study["comment"]], ["renju", "花月 wins"]);
+    assert_eq!(study["labels"], json!([{ "point": "g7", "text": "a" }]));
+    assert_eq!(study["line"][0]["taken"]["move"], "i7");
+    assert_eq!(study["line"][0]["others"][0]["move"], "h8");
+
+    let view = page.ask(&json!({ "type": "resume", "id": "1798578396920-a5b8ea60" }), "view");
+    assert_eq!(view["play"]["procedure"], "soosorv-8");
+    assert_eq!(view["play"]["turns"].as_array().unwrap().len(), 4);
 }

@@ -48,13 +48,17 @@ impl Thinker {
         let Order { number, job } = order;
         let Some(job) = job.filter(|_| !stop.is_raised()) else { return };
         let tell = &|message| report(Report { number, event: Event::Progress(message) });
+        let saves = matches!(job, Job::Analyse { .. }) && self.player.book.is_some();
         // A fault must not leave the page waiting.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.work(job, stop, tell)));
         let outcome = outcome.unwrap_or_else(|_| Err("an internal fault".into()));
-        if !stop.is_raised() {
-            let event = outcome.unwrap_or_else(|error| Event::Failed(error.to_string()));
-            report(Report { number, event });
-        }
+        let outcome = outcome.map_err(|error| error.to_string());
+        let event = match stop.is_raised() {
+            false => outcome.unwrap_or_else(Event::Failed),
+            true if saves => Event::Saved(outcome.map(drop)),
+            true => return,
+        };
+        report(Report { number, event });
     }
 
     fn work(&mut self, job: Job, stop: &Stop, tell: Tell) -> Outcome {

@@ -38,6 +38,10 @@ pub struct Retry {
 
 impl Session {
     pub fn hear(&mut self, Report { number, event }: Report) -> Vec<Output> {
+        if let Event::Saved(result) = event {
+            result.unwrap_or_else(|cause| self.say(&Refusal::new("book", cause).json()));
+            return self.show();
+        }
         if number != self.order.number {
             return Vec::new();
         }

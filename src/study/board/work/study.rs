@@ -146,6 +146,9 @@ impl Study {
     }
 
     fn reindex(&mut self) {
+        // So that no new move has to copy a large library, or wait for fresh memory.
+        self.records[self.state.game].nodes.reserve(1);
+        self.ends = Vec::new();
         self.ends = self.record().subtree_ends();
         self.follow(self.state.line.clone(), self.state.ply);
     }
