@@ -64,7 +64,8 @@ impl Proof {
         if !text.contains(FORMAT) {
             return Err(ProofError::Foreign);
         }
-        serde_json::from_str::<Header>(text)?.check(VERSION)?;
+        // Only the first value is read, so that an unzipped proof of format 2 is known for one.
+        Header::deserialize(&mut serde_json::Deserializer::from_str(text))?.check(VERSION)?;
         Ok(serde_json::from_str(text)?)
     }
 

@@ -34,6 +34,9 @@ fn a_quiet_win_is_proven_kept_checked_and_exported() {
     let proof = fs::read(folder.join("win.proof")).unwrap();
     fs::write(folder.join("cut.proof"), &proof[..proof.len() / 2]).unwrap();
     assert_refused(folder, "verify cut.proof", "damaged");
+    let unzipped = std::io::read_to_string(flate2::read::GzDecoder::new(&*proof)).unwrap();
+    fs::write(folder.join("unzipped.proof"), unzipped).unwrap();
+    assert_refused(folder, "verify unzipped.proof", "if it is gzipped");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What users stored with a release opens, whole, in every later one.
 //!
-//! A build of 86af781 wrote the files in `tests/released`. They are never written again: a new
-//! version of a format adds files of its own.
+//! The files in `tests/released` are never written again: a new version of a format adds files of
+//! its own. A build of 86af781 wrote all but `full.proof` and `board`.
 
 use std::fs;
 use std::io::Write;
@@ -36,6 +36,12 @@ fn a_proof_still_holds() {
     let verdict = run(released().path(), "verify vct.proof --plain");
     assert!(verdict.contains("Black wins in renju. 4738 defences"), "{verdict}");
     assert!(run(released().path(), "verify vct.proof").contains("Black wins in renju."));
+}
+
+#[test]
+fn a_proof_of_format_2_still_holds() {
+    let verdict = run(released().path(), "verify full.proof");
+    assert!(verdict.starts_with("The proof holds: Black wins in renju."), "{verdict}");
 }
 
 #[test]
