@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::error::Result;
 use super::lookup::Lookup;
-use crate::eval::Score;
+use crate::eval::{Calibration, Score};
 use crate::position::board::{Bitboard, Cell, Colour, Point};
 use crate::position::game::Game;
 use crate::position::threats::{WHITE_TO_MOVE, hash_of, stone_key};
@@ -23,7 +23,7 @@ const CLAIM_DEPTH: i32 = 200 * PLY;
 /// `count` positions, and each takes about as long as a thousand nodes.
 pub fn seed(table: &mut Table, book: &impl Lookup, game: &Game, count: usize) -> Result<()> {
     let hash = |game: &Game| hash_of(game.board(), game.side_to_move());
-    if let Some(known) = book.get(game)?.as_ref().and_then(table_entry) {
+    if let Some(known) = book.get(game)?.and_then(|entry| table_entry(&entry, game)) {
         import(table, hash(game), known);
     }
     let (mut waiting, mut seen) = (VecDeque::from([game.clone()]), AHashSet::new());
@@ -35,7 +35,9 @@ pub fn seed(table: &mut Table, book: &impl Lookup, game: &Game, count: usize) ->
             let mut child = parent.clone();
             child.play(point).expect("the move is legal");
             if child.outcome().is_none() && seen.insert(hash(&child)) {
-                table_entry(&entry).into_iter().for_each(|it| import(table, hash(&child), it));
+                table_entry(&entry, &child)
+                    .into_iter()
+                    .for_each(|it| import(table, hash(&child), it));
                 if entry.proof().is_none() && waiting.len() < count {
                     waiting.push_back(child);
                 }
@@ -53,13 +55,16 @@ fn import(table: &mut Table, hash: u64, entry: TableEntry) {
 }
 
 /// Only the engine's own proofs get a proven score.
-fn table_entry(entry: &Entry) -> Option<TableEntry> {
+fn table_entry(entry: &Entry, game: &Game) -> Option<TableEntry> {
     let best = entry.value().and_then(|value| value.best);
     let (score, bound, depth) = match (entry.proof(), entry.shown()) {
         (Some(proof), _) if proof.score.is_win() => (proof.score, Bound::Lower, 0),
         (Some(proof), _) => (proof.score, Bound::Upper, 0),
         (None, claim) if claim.mark.is_decided() => (claim.estimate()?, Bound::Exact, CLAIM_DEPTH),
-        (None, claim) => (claim.estimate()?, claim.bound, i32::from(claim.depth).min(100) * PLY),
+        (None, claim) => {
+            let score = Calibration::of(game).raw(claim.estimate()?);
+            (score, claim.bound, i32::from(claim.depth).min(100) * PLY)
+        }
     };
     Some(TableEntry { best, score, bound, depth, ..TableEntry::UNKNOWN })
 }

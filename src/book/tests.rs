@@ -18,7 +18,8 @@ use crate::games::notation::move_list;
 use crate::games::opening::named;
 use crate::position::board::Symmetry;
 use crate::position::board::testing::for_seeds;
-use crate::search::Line;
+use crate::position::threats::hash_of;
+use crate::search::{Line, Table};
 use crate::{Colour, Engine, Game, Limits, Mode, Options, Point, Rule, Score, Size};
 
 fn game(moves: &str) -> Game {
@@ -270,4 +271,13 @@ fn a_changed_bit_is_damage_and_never_another_answer() {
     std::fs::write(&path, bytes).unwrap();
     let found = Book::open_read_only(&path).and_then(|book| book.snapshot()?.get(&game("h8")));
     assert!(found.unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn a_stored_score_goes_back_into_a_search_without_its_calibration() {
+    let (book, game, mut table) = (Book::in_memory(), game("h8 h9"), Table::new(1 << 16));
+    searched(&book, "h8 h9", "i9", 305, 12);
+    seeding::seed(&mut table, &book.snapshot().unwrap(), &game, 1).unwrap();
+    let seeded = table.probe(hash_of(game.board(), Colour::Black), 0).score;
+    assert_eq!(seeded, Score::estimate(201));
 }

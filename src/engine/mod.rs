@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use crate::engine::level::Level;
+use crate::eval::Calibration;
 use crate::eval::network::Network;
 use crate::position::board::Size;
 use crate::position::game::{Game, MoveError};
@@ -168,6 +169,25 @@ impl Engine {
     }
 
     pub(crate) fn search_watched(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Analysis, MoveError> {
+        let calibration = Calibration::of(game);
+        let stated = |mut analysis: Analysis| {
+            analysis.lines.iter_mut().for_each(|line| line.score = calibration.stated(line.score));
+            analysis
+        };
+        let found = self.search_raw(game, limits, &mut |event| match event {
+            Progress::Iteration(so_far) => progress(Progress::Iteration(&stated(so_far.clone()))),
+            _ => progress(event),
+        });
+        found.map(stated)
+    }
+
+    /// Its scores are on the network's own scale, with no [`Calibration`].
+    pub(crate) fn search_raw(
         &mut self,
         game: &Game,
         limits: &Limits,

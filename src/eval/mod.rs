@@ -1,10 +1,12 @@
 //! Judging a position and its moves without searching.
 
+mod calibration;
 mod evaluation;
 pub mod network;
 mod pattern;
 mod score;
 
+pub use calibration::Calibration;
 pub use evaluation::{StaticEvaluation, Swing};
 pub use pattern::PatternEvaluator;
 pub use score::Score;

@@ -6,6 +6,7 @@ use ahash::AHashMap;
 use fastrand::Rng;
 
 use super::Parameters;
+use crate::eval::Calibration;
 use crate::position::board::testing::{for_seeds, text_board};
 use crate::position::board::{Board, Cell, Colour, Point, Size};
 use crate::position::rules::referee::{Ruling, judge};
@@ -358,4 +359,17 @@ fn an_analysis_announces_no_quicker_end_than_there_is() {
         });
     }
     assert!(proven.get() > 40, "{proven:?}");
+}
+
+#[test]
+fn renju_scores_are_stated_as_calibrated_and_the_moves_stay() {
+    let moves = ["h8", "h9", "h10"].map(|name| name.parse().unwrap());
+    let game = Game::from_moves(Rule::Renju, Size::default(), &moves).unwrap();
+    let limits = Limits { depth: Some(6), ..Limits::default() };
+    let raw = engine(Evaluation::Embedded, 1).search_raw(&game, &limits, &mut |_| {}).unwrap();
+    let (mut told, mut engine) = (None, engine(Evaluation::Embedded, 1));
+    let found = engine.search_with_progress(&game, &limits, |it| told = Some(it.score())).unwrap();
+    assert_eq!((&found.lines[0].moves, found.nodes), (&raw.lines[0].moves, raw.nodes));
+    assert_ne!(found.score(), raw.score());
+    assert_eq!([Some(found.score()), told], [Some(Calibration::of(&game).stated(raw.score())); 2]);
 }

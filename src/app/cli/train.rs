@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     writeln!(
         io::stdout(),
         "their scores fit the results at a scale of {}",
-        dataset.calibration.scale()
+        dataset.scale_fit.scale()
     )?;
 
     let plan = Schedule { epochs, rate, decay, seed, batches_per_step: batches.into() };

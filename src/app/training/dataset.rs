@@ -6,8 +6,8 @@ use std::path::Path;
 use ahash::AHashSet;
 use fastrand::Rng;
 
-use super::calibration::Calibration;
 use super::record::{self, GamesFileError, SelfPlayGame};
+use super::scale_fit::ScaleFit;
 use crate::eval::Score;
 use crate::position::board::{Bitboard, Board, Cell, Colour, Point, Size};
 use crate::position::rules::{Rule, Variant, with_variant};
@@ -81,7 +81,7 @@ pub struct Dataset {
     seen: AHashSet<u64>,
     pub training: Samples,
     pub held_out: Samples,
-    pub calibration: Calibration,
+    pub scale_fit: ScaleFit,
 }
 
 impl Dataset {
@@ -90,7 +90,7 @@ impl Dataset {
     }
 
     pub fn add(&mut self, record: &SelfPlayGame) {
-        self.calibration.add(record);
+        self.scale_fit.add(record);
         with_variant!(record.rule, V => self.add_game::<V>(record));
     }
 

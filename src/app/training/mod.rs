@@ -1,6 +1,5 @@
 //! Making networks: self-play, its records, and the trainer. docs/training.md gives the recipe.
 
-mod calibration;
 mod dataset;
 mod float;
 mod gradient;
@@ -9,6 +8,7 @@ mod optimiser;
 mod parameters;
 pub mod record;
 mod relabel;
+mod scale_fit;
 pub mod selfplay;
 #[cfg(test)]
 mod tests;

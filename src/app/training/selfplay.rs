@@ -5,7 +5,6 @@ use fastrand::Rng;
 use super::record::{SearchedMove, SelfPlayGame};
 use super::relabel::relabel;
 use crate::engine::Engine;
-use crate::eval::Score;
 use crate::games::opening::{Recipe, named};
 use crate::position::board::{Cell, Point, Size};
 use crate::position::game::Game;
@@ -59,21 +58,15 @@ pub fn play(engine: &mut Engine, settings: &SelfPlaySettings, number: u32) -> Se
     let random = &mut item_random(settings.seed, number);
     let (rule, size) = settings.pick_board(random);
     let tolerance = TOLERANCES[random.usize(..TOLERANCES.len())];
-    let recipe = Recipe {
-        rule,
-        size,
-        stones: 2..=8,
-        nodes: settings.nodes / 2,
-        even: Score::DRAW,
-        tolerance,
-    };
+    let recipe = Recipe { rule, size, stones: 2..=8, nodes: settings.nodes / 2, tolerance };
     engine.clear();
     let opening = opening(&recipe, engine, random);
     let mut game = Game::from_moves(rule, size, &opening).expect("openings are legal");
     let mut turns: Vec<SearchedMove> = Vec::new();
     let longest = if rule == Rule::Renju { LONGEST_IN_RENJU } else { LONGEST };
     while turns.len() < longest
-        && let Ok(analysis) = engine.search(&game, &Limits::nodes(nodes_for(&game, settings)))
+        && let Ok(analysis) =
+            engine.search_raw(&game, &Limits::nodes(nodes_for(&game, settings)), &mut |_| {})
     {
         let (best, score) = (analysis.best_move(), analysis.score());
         let is_free = !score.is_proven() && random.u32(..MOVES_PER_BLUNDER) == 0;

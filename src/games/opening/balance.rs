@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use crate::engine::Engine;
 use crate::eval::Score;
-use crate::position::board::{Colour, Point, Size};
+use crate::position::board::{Point, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
 use crate::search::Limits;
@@ -14,8 +14,6 @@ use crate::search::Limits;
 /// Each quicker search that screens a candidate has this many times fewer nodes than the next.
 const SCREEN_RATIO: u64 = 6;
 const LEAST_SCREEN_NODES: u64 = 200;
-/// The network overrates Black in renju, where White tends to win late: see docs/network.md.
-const EVEN_IN_RENJU: i32 = 80;
 
 /// The kind of opening that is wanted.
 #[derive(Clone, Debug)]
@@ -25,16 +23,14 @@ pub struct Recipe {
     pub stones: RangeInclusive<usize>,
     /// The size of the search that has the last word.
     pub nodes: u64,
-    /// Black's score in an opening that is even, and how far from that a score may be.
-    pub even: Score,
+    /// How far from even the score may be.
     pub tolerance: i32,
 }
 
 impl Recipe {
     /// Openings like Gomocup's: 3 to 7 stones, with a win rate within three points of even.
     pub fn for_matches(rule: Rule, size: Size, nodes: u64) -> Self {
-        let even = Score::estimate(if rule == Rule::Renju { EVEN_IN_RENJU } else { 0 });
-        Self { rule, size, stones: 3..=7, nodes, even, tolerance: 32 }
+        Self { rule, size, stones: 3..=7, nodes, tolerance: 32 }
     }
 
     /// Tries `attempts` clusters of stones, and returns the first that is balanced.
@@ -73,9 +69,7 @@ impl Recipe {
         searches.iter().enumerate().rev().all(|(stages_left, &nodes)| {
             let tolerance = self.tolerance + 12 * stages_left as i32;
             let analysis = engine.search(&game, &Limits::nodes(nodes));
-            let black =
-                analysis.map(|found| found.score().between(game.side_to_move(), Colour::Black));
-            black.is_ok_and(|score| (score - self.even).abs() <= tolerance)
+            analysis.is_ok_and(|found| found.score().abs() - Score::DRAW <= tolerance)
         })
     }
 }

@@ -12,7 +12,6 @@ use crate::app::cli::source::SourceArguments;
 use crate::book::growth::Plan;
 use crate::book::library::ImportSettings;
 use crate::book::{Book, BookError, Section};
-use crate::eval::Score;
 use crate::games::notation::move_list;
 use crate::games::opening::{Recipe, named, set};
 use crate::games::procedure::Procedure;
@@ -131,7 +130,6 @@ fn plan(growth: &Growth, Section { rule, size, analysed, .. }: Section) -> Resul
                 size,
                 stones: 3..=3,
                 nodes: growth.nodes / SCREEN_RATIO,
-                even: Score::DRAW,
                 tolerance: 20,
             };
             set::generate(&recipe, &options, growth.seed, wanted.min(10_000) as u32, || {})

@@ -93,7 +93,7 @@ impl Search<'_> {
             exclusions: Exclusions::first_moves(without.iter().copied()),
             ..Limits::nodes(nodes)
         };
-        let analysis = self.tools.with(|tools| tools.engine.search(game, &limits));
+        let analysis = self.tools.with(|tools| tools.engine.search_raw(game, &limits, &mut |_| {}));
         self.check_time().map(|()| analysis.expect("the game is in progress"))
     }
 }

@@ -8,9 +8,9 @@ use crate::position::board::Colour;
 
 /// For each score, how often it was given, and the points that were then won.
 #[derive(Default)]
-pub struct Calibration(AHashMap<i32, (f64, f64)>);
+pub struct ScaleFit(AHashMap<i32, (f64, f64)>);
 
-impl Calibration {
+impl ScaleFit {
     /// Counts only the moves after the last random one, which no score could foresee.
     pub fn add(&mut self, record: &SelfPlayGame) {
         let turns = record.turns.iter().enumerate().rev();
@@ -48,6 +48,6 @@ mod tests {
     #[test]
     fn the_scale_of_known_odds_is_found() {
         let odds_of_three = [(300, (400.0, 300.0)), (-600, (100.0, 10.0))];
-        assert_eq!(Calibration(odds_of_three.into_iter().collect()).scale(), 274);
+        assert_eq!(ScaleFit(odds_of_three.into_iter().collect()).scale(), 274);
     }
 }

@@ -1,0 +1,95 @@
+//! Renju's scores, as the search finds them and as they are stated.
+//!
+//! The network learns from short searches, which seldom finish White's slow wins, and so it leans
+//! towards Black. The numbers here are fitted to the results of longer ones, as docs/network.md says.
+
+use super::Score;
+use crate::position::board::Colour;
+use crate::position::game::Game;
+use crate::position::rules::Rule;
+
+/// What a lead of Black's, and one of White's, is multiplied by on the empty board.
+const WEIGHTS: [f64; 2] = [1.9, 2.55];
+/// A lead counts half when this part of the board is filled, since a draw is then likelier.
+const HALVED_AT: f64 = 0.19;
+/// White's prospects from fouls, which shrink to nothing when that part of the board is filled.
+const FOULS_WORTH: f64 = 60.0;
+const FOULS_END_AT: f64 = 0.67;
+
+/// It keeps the order of a position's scores, and leaves proofs and the other rules alone.
+#[derive(Clone, Copy)]
+pub struct Calibration {
+    /// For a lead of the mover's, and for one of the opponent's.
+    weights: [f64; 2],
+    offset: f64,
+}
+
+impl Calibration {
+    pub fn of(game: &Game) -> Self {
+        if game.rule() != Rule::Renju {
+            return Self { weights: [1.0; 2], offset: 0.0 };
+        }
+        let mover = game.side_to_move();
+        let filled = game.stone_count() as f64 / game.size().area() as f64;
+        let fouls = FOULS_WORTH * (1.0 - filled / FOULS_END_AT).max(0.0);
+        Self {
+            weights: [mover, !mover].map(|leader| WEIGHTS[leader] / (1.0 + filled / HALVED_AT)),
+            offset: if mover == Colour::White { fouls } else { -fouls },
+        }
+    }
+
+    pub fn stated(self, raw: Score) -> Score {
+        map_estimate(raw, |lead| lead * self.weight(lead) + self.offset)
+    }
+
+    /// The reverse, for a stored score that goes back into a search.
+    #[cfg(any(test, feature = "study"))]
+    pub fn raw(self, stated: Score) -> Score {
+        map_estimate(stated, |lead| (lead - self.offset) / self.weight(lead - self.offset))
+    }
+
+    fn weight(self, lead: f64) -> f64 {
+        self.weights[usize::from(lead < 0.0)]
+    }
+}
+
+fn map_estimate(score: Score, map: impl FnOnce(f64) -> f64) -> Score {
+    match score.is_proven() {
+        true => score,
+        false => Score::estimate(map(f64::from(score - Score::DRAW)).round() as i32),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::board::testing::{for_seeds, random_board};
+    use crate::position::board::{Board, Size};
+
+    #[test]
+    fn white_is_rated_higher_in_renju_alone() {
+        let stated = |rule, lead| {
+            let game = Game::from_board(rule, Board::new(Size::default()), Colour::Black);
+            Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW
+        };
+        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Renju, lead)), [-315, -60, 130]);
+        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Standard, lead)), [-100, 0, 100]);
+    }
+
+    #[test]
+    fn it_keeps_order_and_proofs_is_alike_for_both_sides_and_can_be_undone() {
+        for_seeds(200, |random| {
+            let board = random_board(random);
+            let [black, white] = Colour::BOTH
+                .map(|side| Calibration::of(&Game::from_board(Rule::Renju, board.clone(), side)));
+            let raw = Score::estimate(random.i32(-1500..1500));
+            let stated = black.stated(raw);
+            assert!(stated <= black.stated(raw + 1));
+            assert_eq!(white.stated(-raw), -stated);
+            assert_eq!(black.stated(black.raw(stated)), stated);
+            for proof in [Score::win_in(7), Score::loss_in(8)] {
+                assert_eq!([black.stated(proof), white.raw(proof)], [proof; 2]);
+            }
+        });
+    }
+}
