@@ -60,6 +60,8 @@ def test_an_exception_of_the_callback_ends_the_search():
     ],
 )
 def test_another_thread_runs_during_a_search_and_ctrl_c_stops_it(work, request):
+    # A shell starts a background job with Ctrl-C ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     ctrl_c = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
     request.addfinalizer(ctrl_c.cancel)
     ctrl_c.start()
