@@ -1,11 +1,12 @@
 //! The full solver against brute force, its checker against tampering, and the audit.
 
-use std::cell::Cell as Counter;
 use std::io::{Read, Write};
 use std::sync::LazyLock;
+use std::thread;
 
 use ahash::AHashMap;
 use fastrand::Rng;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 
 use super::audit::{ClaimStatus, Gap, Library, Report};
@@ -103,28 +104,38 @@ fn late_position(rule: Rule, random: &mut Rng) -> Game {
     }
 }
 
+/// 1 or -1 for the side to move, or 0 if the solver leaves the position open.
+fn checked_verdict(game: &Game) -> i32 {
+    let (rule, book) = (game.rule(), Book::in_memory());
+    let value = brute_force(&mut game.clone(), &mut AHashMap::new());
+    let Conclusion::Proven(score) = solved(&book, game, &settings()) else {
+        // In renju a player may pass, and so need not lose by having to move.
+        assert!(value == 0 || rule == Rule::Renju, "{rule}\n{game}");
+        return 0;
+    };
+    assert_eq!(if score.is_win() { 1 } else { -1 }, value, "{rule}\n{game}");
+    for thoroughness in [Thoroughness::Zones, Thoroughness::Plain] {
+        assert_eq!(flaw(&proof_file(&book, game), thoroughness), None, "{rule}\n{game}");
+    }
+    value
+}
+
 #[test]
 fn late_positions_get_the_verdict_of_brute_force() {
-    let counts = Counter::new([0; 3]);
-    for rule in Rule::ALL {
+    let verdicts = Mutex::new(Vec::new());
+    let try_rule = |rule| {
         for_seeds(60, |random| {
-            let (game, book) = (late_position(rule, random), Book::in_memory());
-            let value = brute_force(&mut game.clone(), &mut AHashMap::new());
-            let Conclusion::Proven(score) = solved(&book, &game, &settings()) else {
-                // In renju a player may pass, and so need not lose by having to move.
-                assert!(value == 0 || rule == Rule::Renju, "{rule}\n{game}");
-                return counts.update(|[won, lost, open]| [won, lost, open + 1]);
-            };
-            assert_eq!(if score.is_win() { 1 } else { -1 }, value, "{rule}\n{game}");
-            for thoroughness in [Thoroughness::Zones, Thoroughness::Plain] {
-                assert_eq!(flaw(&proof_file(&book, &game), thoroughness), None, "{rule}\n{game}");
-            }
-            counts.update(|[won, lost, open]| {
-                [won + u32::from(value > 0), lost + u32::from(value < 0), open]
-            });
+            let verdict = checked_verdict(&late_position(rule, random));
+            verdicts.lock().push(verdict);
         });
-    }
-    assert!(counts.get().iter().all(|&count| count >= 10), "{counts:?}");
+    };
+    thread::scope(|scope| {
+        for rule in Rule::ALL {
+            scope.spawn(move || try_rule(rule));
+        }
+    });
+    let counts = [1, -1, 0].map(|kind| verdicts.lock().iter().filter(|&&it| it == kind).count());
+    assert!(counts.iter().all(|&count| count >= 10), "{counts:?}");
 }
 
 #[test]
