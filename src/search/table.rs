@@ -254,7 +254,7 @@ impl Table {
 }
 
 /// Chooses between two entries for one position. The new one wins, unless it is an estimate and
-/// the old one is a proof or comes from a much deeper search.
+/// the old one is a proof or comes from a much deeper search, or the old one proves a quicker end.
 fn merge(old: TableEntry, new: TableEntry, same_search: bool) -> TableEntry {
     let is_proof = |entry: TableEntry| {
         entry.score.is_proven()
@@ -262,11 +262,11 @@ fn merge(old: TableEntry, new: TableEntry, same_search: bool) -> TableEntry {
             && entry.bound != if entry.score.is_win() { Bound::Upper } else { Bound::Lower }
     };
     let much_deeper = same_search && old.depth > new.depth + 2 * PLY && new.bound != Bound::Exact;
-    if !is_proof(new) && (is_proof(old) || much_deeper) {
-        old
-    } else {
-        TableEntry { best: new.best.or(old.best), ..new }
-    }
+    let keeps_old = match is_proof(new) {
+        true => is_proof(old) && old.score.plies_to_five() < new.score.plies_to_five(),
+        false => is_proof(old) || much_deeper,
+    };
+    if keeps_old { old } else { TableEntry { best: new.best.or(old.best), ..new } }
 }
 
 #[cfg(test)]
@@ -294,6 +294,10 @@ mod tests {
         assert_eq!(table.probe(1, 2), TableEntry::UNKNOWN);
         table.store(0, 4, TableEntry { score: Score::DRAW, depth: 9 * PLY, ..entry });
         assert_eq!(table.probe(0, 4), entry, "an estimate does not displace a proof");
+        table.store(0, 4, TableEntry { score: Score::win_in(11), bound: Bound::Exact, ..entry });
+        assert_eq!(table.probe(0, 4), entry, "nor does a slower proof");
+        table.store(0, 4, TableEntry { score: Score::win_in(7), ..entry });
+        assert_eq!(table.probe(0, 4).score, Score::win_in(7));
         table.clear();
         assert_eq!(table.probe(0, 2), TableEntry::UNKNOWN);
     }
