@@ -223,8 +223,7 @@ impl<'a> Strategist<'a> {
         }
         if zones == [Zone::Anywhere; 3]
             && game.stone_count() == 0
-            && let Some(actions) =
-                self.books(game).find_map(|book| book_proposal(book, game, nodes / 10, self.random))
+            && let Some(actions) = self.known_proposal(game, nodes / 10)
         {
             return vec![self.follow(procedure_game, &actions, 0)];
         }
@@ -249,6 +248,14 @@ impl<'a> Strategist<'a> {
         };
         let field = field.into_iter().map(|actions| (actions, self.random.i32(0..=whim))).collect();
         self.compare(procedure_game, field, nodes)
+    }
+
+    /// The built-in proposals are too few for a long match, so half of its games do without them.
+    fn known_proposal(&mut self, game: &Game, nodes: u64) -> Option<Vec<Action>> {
+        let built_in = Book::built_in(game.rule(), game.size());
+        let built_in = built_in.filter(|_| !self.varies || self.random.bool());
+        let mut books = self.book.into_iter().chain(built_in);
+        books.find_map(|book| book_proposal(book, game, nodes, self.random))
     }
 
     /// Gives each round twice the nodes of the one before, and returns the last that was finished. Each
