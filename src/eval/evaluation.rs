@@ -35,6 +35,10 @@ impl Swing {
         Self(((difference + Self::STEP / 2) / Self::STEP).clamp(0, Self::GREATEST.into()) as u8)
     }
 
+    pub fn difference(self) -> i32 {
+        i32::from(self.0) * Self::STEP
+    }
+
     /// By how much this exceeds the usual swing, if that counts as `usual`.
     #[inline(always)]
     pub fn excess(self, usual: i32) -> i32 {

@@ -8,7 +8,9 @@ use crate::position::rules::Variant;
 use crate::position::threats::{Position, Threat};
 
 const HISTORY_LIMIT: i32 = 1 << 13;
+const CONTINUATIONS: usize = 1 << 16;
 const CORRECTIONS: usize = 1 << 12;
+const MOVE_CORRECTIONS: usize = 1 << 14;
 /// Corrections are stored with this many parts to a score unit.
 const CORRECTION_GRAIN: i32 = 16;
 
@@ -16,20 +18,26 @@ pub struct History {
     /// How often a move was best, by its point and by what it makes there: a bare point says
     /// little once its neighbours change.
     success: [Grid<[i16; 4]>; 2],
+    /// How often a move was best in answer to another.
+    continuations: Vec<i16>,
     /// The last move that refuted a move on each point.
     counters: [Grid<Point>; 2],
     killers: [Point; MAX_PLY + 2],
     /// How far the search has been above the evaluation, by the threats on the board.
     corrections: Box<[i16; CORRECTIONS]>,
+    /// The same, by the last two moves.
+    move_corrections: Vec<i16>,
 }
 
 impl History {
     pub fn new() -> Self {
         Self {
             success: Colour::BOTH.map(|_| Grid::filled([0; 4])),
+            continuations: vec![0; CONTINUATIONS],
             counters: Colour::BOTH.map(|_| Grid::filled(Point::NOWHERE)),
             killers: [Point::NOWHERE; _],
             corrections: Box::new([0; _]),
+            move_corrections: vec![0; MOVE_CORRECTIONS],
         }
     }
 
@@ -41,11 +49,13 @@ impl History {
         parameters: &Parameters,
     ) -> impl Fn(Point) -> i32 {
         let killer = self.killers[position.ply()];
-        let counter =
-            self.counters[position.side()][position.last_move().unwrap_or(Point::NOWHERE)];
+        let last = earlier_move(position, 1);
+        let counter = self.counters[position.side()][last];
         move |point| {
             let success = self.success[position.side()][point][kind(position, point)];
+            let continuation = self.continuations[pair_key(position, last, point) % CONTINUATIONS];
             i32::from(success) * parameters.history_weight / HISTORY_LIMIT
+                + i32::from(continuation) * parameters.continuation_weight / HISTORY_LIMIT
                 + i32::from(point == killer) * parameters.killer_weight
                 + i32::from(point == counter) * parameters.counter_weight
         }
@@ -59,13 +69,15 @@ impl History {
         failed: &[Point],
         depth: i32,
     ) {
-        let side = position.side();
+        let (side, last) = (position.side(), earlier_move(position, 1));
         self.killers[position.ply()] = best;
-        self.counters[side][position.last_move().unwrap_or(Point::NOWHERE)] = best;
+        self.counters[side][last] = best;
         let reward = (depth * 4 + 2 * PLY).min(HISTORY_LIMIT / 4);
         let mut adjust = |point, change: i32| {
-            let success = &mut self.success[side][point][kind(position, point)];
-            *success += (change - i32::from(*success) * change.abs() / HISTORY_LIMIT) as i16;
+            nudge(&mut self.success[side][point][kind(position, point)], change);
+            // A pair of moves is met more rarely, so each meeting counts for more.
+            let index = pair_key(position, last, point) % CONTINUATIONS;
+            nudge(&mut self.continuations[index], 3 * change);
         };
         adjust(best, reward);
         failed.iter().for_each(|&point| adjust(point, -reward));
@@ -82,16 +94,43 @@ impl History {
         evaluation: Score,
         parameters: &Parameters,
     ) -> Score {
-        let error = i32::from(self.corrections[correction_index(position)]);
-        let correction = error * parameters.correction_weight / (64 * CORRECTION_GRAIN);
-        Score::estimate(evaluation - Score::DRAW + correction)
+        let by_threats = i32::from(self.corrections[correction_index(position)]);
+        let by_moves = i32::from(self.move_corrections[move_correction_index(position)]);
+        let correction = by_threats * parameters.correction_weight
+            + by_moves * parameters.move_correction_weight;
+        Score::estimate(evaluation - Score::DRAW + correction / (64 * CORRECTION_GRAIN))
     }
 
     pub fn record_error<V: Variant>(&mut self, position: &Position<V>, error: i32, depth: i32) {
-        let average = &mut self.corrections[correction_index(position)];
         let (error, weight) = (error.clamp(-400, 400) * CORRECTION_GRAIN, (depth / PLY + 1).min(8));
-        *average += ((error - i32::from(*average)) * weight / 64) as i16;
+        let learn = |average: &mut i16, weight: i32| {
+            *average += ((error - i32::from(*average)) * weight / 64) as i16;
+        };
+        learn(&mut self.corrections[correction_index(position)], weight);
+        learn(&mut self.move_corrections[move_correction_index(position)], 2 * weight);
     }
+}
+
+/// Adds less of `change` the nearer that `count` is to its limit.
+fn nudge(count: &mut i16, change: i32) {
+    *count += (change - i32::from(*count) * change.abs() / HISTORY_LIMIT) as i16;
+}
+
+#[inline(always)]
+fn earlier_move<V: Variant>(position: &Position<V>, plies_ago: usize) -> Point {
+    let ply = position.ply().checked_sub(plies_ago);
+    ply.and_then(|ply| position.move_at(ply)).unwrap_or(Point::NOWHERE)
+}
+
+/// Pairs with the same first move lie together in a table, and so share cache lines.
+#[inline(always)]
+fn pair_key<V: Variant>(position: &Position<V>, first: Point, second: Point) -> usize {
+    (2 * first.index() + position.side() as usize) * 40_503 + second.index()
+}
+
+#[inline(always)]
+fn move_correction_index<V: Variant>(position: &Position<V>) -> usize {
+    pair_key(position, earlier_move(position, 2), earlier_move(position, 1)) % MOVE_CORRECTIONS
 }
 
 /// 0 for a quiet move, 1 for a closed three, 2 for an open three and 3 for a four.

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::depth::{MAX_PLY, PLY};
 use super::picker::{Pick, Picker};
+use super::reduction::Singularity;
 use super::table::{Bound, TableEntry};
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score, StaticEvaluation, Swing};
@@ -228,10 +229,19 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
                 continue;
             }
             count += 1;
-            let cost = self.move_cost(shared, pick.point, picker.is_narrowed());
+            let mut cost = self.move_cost(shared, pick.point, picker.is_narrowed());
+            if count == 1 && node.entry.best != Some(pick.point) && cost > 0 {
+                cost -= Self::first_move_relief(shared, pick);
+            }
+            match self.singularity(shared, node, pick.point) {
+                Singularity::Singular => cost -= shared.parameters.singular_extension,
+                Singularity::MultiCut => return (query.beta, Some(pick.point)),
+                Singularity::Ordinary => {}
+            }
             // No move may end up deeper than its node, or a line of them would never end.
-            let depth =
-                query.depth - (cost - self.singular_extension(shared, node, pick.point)).max(0);
+            let depth = query.depth - cost.max(0);
+            let surprise = pick.surprise + Self::shortfall_surprise(shared, node, query.alpha);
+            let pick = Pick { surprise, ..pick };
             let score = self.search_move(shared, NodeQuery { depth, ..query }, pick, count);
             if self.aborted {
                 break;

@@ -40,12 +40,14 @@ parameters! {
     prover_defence_score = 0 in -1200..=400;
 
     /// The depth that a reply to a three, or to a threatened VCF, costs.
-    reply_cost = 21 in 0..=96;
+    reply_cost = 15 in 0..=96;
     /// The depth that a four costs, with its block.
-    four_cost = 39 in 16..=160;
+    four_cost = 32 in 16..=160;
+    /// How much less a node's first move costs for each bit of its surprise.
+    surprise_relief = 9 in 0..=32;
 
     razor_base = 90 in 0..=500;
-    razor_per_ply = 162 in 20..=300;
+    razor_per_ply = 185 in 20..=300;
     reverse_futility_base = 46 in 0..=250;
     reverse_futility_per_ply = 62 in 15..=200;
     /// Taken off that margin if the evaluation has risen since our last move.
@@ -73,11 +75,11 @@ parameters! {
 
     singular_depth = 424 in 192..=768;
     singular_margin_per_ply = 10 in 2..=40;
-    singular_extension = 53 in 0..=128;
+    singular_extension = 70 in 0..=128;
     /// Taken off a node whose evaluation has no swing, and in part off one with less than usual.
-    calm_reduction = 41 in 0..=128;
+    calm_reduction = 48 in 0..=128;
     /// Taken off a node that has no move in the table.
-    unknown_node_reduction = 28 in 0..=128;
+    unknown_node_reduction = 40 in 0..=128;
     /// Taken off a main-line node whose move comes from a much shallower search.
     stale_move_reduction = 21 in 0..=96;
     /// Taken off the later moves once one has raised alpha.
@@ -86,15 +88,19 @@ parameters! {
     /// Reduction for each doubling of both depth and move count.
     late_reduction = 8 in 0..=48;
     /// Reduction for each bit of surprise, and the surprise that is free.
-    surprise_reduction = 29 in 0..=96;
+    surprise_reduction = 33 in 0..=96;
     free_surprise = 29 in 0..=192;
-    cut_node_reduction = 44 in 0..=160;
+    /// The surprise that is added where the evaluation is one rise below alpha.
+    shortfall_surprise = 24 in 0..=96;
+    cut_node_reduction = 62 in 0..=160;
     main_line_relief = 41 in 0..=160;
 
-    /// What a full history, the killer and the counter-move add to a move's logit.
-    history_weight = 51 in 0..=160;
+    /// What a full history of each kind, the killer and the counter-move add to a move's logit.
+    history_weight = 46 in 0..=160;
+    continuation_weight = 42 in 0..=160;
     killer_weight = 28 in 0..=128;
-    counter_weight = 56 in 0..=128;
-    /// The part of the evaluation's remembered error that is corrected, in 64ths.
+    counter_weight = 36 in 0..=128;
+    /// The parts of the evaluation's remembered errors that are corrected, in 64ths.
     correction_weight = 43 in 0..=96;
+    move_correction_weight = 48 in 0..=96;
 }

@@ -23,7 +23,7 @@ impl SearchNode {
     }
 
     /// An estimate cannot answer the main line, nor tell how long a proven result takes.
-    fn may_be_pruned(&self) -> bool {
+    pub(super) fn may_be_pruned(&self) -> bool {
         self.query.kind != NodeKind::Pv && !self.query.beta.is_proven()
     }
 }

@@ -4,10 +4,19 @@ use super::depth::{PLY, log2};
 use super::node::{NodeKind, NodeQuery, SearchNode};
 use super::picker::Pick;
 use super::worker::{Shared, Worker};
-use crate::eval::{BIT, Evaluator, Swing};
+use crate::eval::{BIT, Evaluator, Score, Swing};
 use crate::position::board::Point;
 use crate::position::rules::Variant;
 use crate::position::threats::Threat;
+
+/// What a shallow search without the hash move says about it.
+pub(super) enum Singularity {
+    /// No other move is nearly as good.
+    Singular,
+    /// Another reaches beta too, so the node needs no deeper search.
+    MultiCut,
+    Ordinary,
+}
 
 impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// The depth that a move uses up. The fewer the choices, the less; a forced block is free, or
@@ -25,14 +34,20 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
     }
 
-    /// Extends the hash move if a shallow search finds nothing else nearly as good.
+    /// Taken off the cost of a first move that only the policy recommends. The surer the policy is
+    /// of it, the less a search has to add.
     #[inline(always)]
-    pub(super) fn singular_extension(
+    pub(super) fn first_move_relief(shared: &Shared, pick: Pick) -> i32 {
+        (pick.surprise.min(4 * BIT) - 3 * BIT / 2) * shared.parameters.surprise_relief / BIT
+    }
+
+    #[inline(always)]
+    pub(super) fn singularity(
         &mut self,
         shared: &Shared,
         node: &SearchNode,
         point: Point,
-    ) -> i32 {
+    ) -> Singularity {
         let (parameters, entry, depth) = (shared.parameters, &node.entry, node.query.depth);
         let worth_testing = depth >= parameters.singular_depth
             && entry.best == Some(point)
@@ -41,13 +56,19 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             && !entry.score.is_proven()
             && !self.position.faces_five();
         if !worth_testing {
-            return 0;
+            return Singularity::Ordinary;
         }
         let bar = entry.score - parameters.singular_margin_per_ply * depth / PLY;
         let query = NodeQuery::above(bar, depth / 2, NodeKind::All);
         let (rival, _) =
             self.search_moves(shared, &SearchNode { query, excluded: Some(point), ..*node });
-        if rival <= bar { parameters.singular_extension } else { 0 }
+        if rival <= bar {
+            Singularity::Singular
+        } else if rival >= node.query.beta && node.may_be_pruned() {
+            Singularity::MultiCut
+        } else {
+            Singularity::Ordinary
+        }
     }
 
     /// How much shallower all of a node's moves are tried.
@@ -80,6 +101,18 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     pub(super) fn improved_alpha_reduction(shared: &Shared, depth: i32) -> i32 {
         if depth > 3 * PLY { shared.parameters.improved_alpha_reduction } else { 0 }
+    }
+
+    /// Added to a move's surprise: the further that the evaluation has to rise, the less likely
+    /// is any move to do it.
+    #[inline(always)]
+    pub(super) fn shortfall_surprise(shared: &Shared, node: &SearchNode, alpha: Score) -> i32 {
+        if alpha.is_proven() {
+            return 0;
+        }
+        let weight = shared.parameters.shortfall_surprise;
+        let surprise = (alpha - node.evaluation) * weight / (node.rise.difference() + 60);
+        surprise.clamp(-weight, 2 * weight)
     }
 
     /// How much shallower the `count`th move is tried first. Its history is part of its surprise.
