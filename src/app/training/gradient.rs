@@ -21,7 +21,7 @@ pub const POLICY_WEIGHT: f32 = 0.25;
 pub const SWING_WEIGHT: f32 = 0.1;
 /// Beyond this logit a game is decided, and a difference means nothing.
 const DECIDED: f32 = 6.0;
-const GREATEST_SWING: f32 = 4.0;
+pub const GREATEST_SWING: f32 = 4.0;
 const NO_SLOT: u16 = u16::MAX;
 
 /// Sums over samples.
@@ -32,6 +32,7 @@ pub struct Metrics {
     pub value_loss: f64,
     /// Half the squared errors of the rise and the fall.
     pub swing_loss: f64,
+    /// Cross-entropy, without regard to [`importance`].
     pub policy_loss: f64,
     /// The samples whose best move was ranked first, and among the first ten.
     pub top_1: usize,
@@ -296,6 +297,13 @@ fn swings(value: f32, score: Score) -> [f32; 2] {
     [swing, -swing].map(|swing| swing.clamp(0.0, GREATEST_SWING))
 }
 
+/// How much a position counts for the policy, given how far its search rose above the value. A
+/// search needs the policy to find the moves that upset the value; elsewhere several would serve.
+#[inline(always)]
+pub fn importance(rise: f32) -> f32 {
+    0.1 + 2.7 * rise.min(2.0)
+}
+
 /// Scores the outputs of `pass`, and on request replaces them by their gradients.
 #[inline(always)]
 fn measure(pass: &mut Pass, sample: &Sample, differentiate: bool) -> Metrics {
@@ -320,9 +328,10 @@ fn measure(pass: &mut Pass, sample: &Sample, differentiate: bool) -> Metrics {
     if differentiate {
         let value = (1.0 / (1.0 + (-value).exp()) - target) as f32;
         pass.values = [value, SWING_WEIGHT * rise, SWING_WEIGHT * fall];
+        let share = relevance * importance(swings[0]) * POLICY_WEIGHT;
         for (point, logit) in &mut pass.logits {
             let error = weight(*logit) / total - f32::from(*point == sample.best);
-            *logit = relevance * POLICY_WEIGHT * error;
+            *logit = share * error;
         }
     }
     let policy_loss = f64::from(relevance * (total.ln() + greatest - best));

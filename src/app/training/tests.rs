@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 
 use super::dataset::{Batch, Sample};
-use super::gradient::{Learner, POLICY_WEIGHT, Phase, SWING_WEIGHT};
+use super::gradient::{GREATEST_SWING, Learner, POLICY_WEIGHT, Phase, SWING_WEIGHT, importance};
 use super::parameters::FloatWeights;
 use super::record::{self, GamesFileError, GamesWriter, SelfPlayGame};
 use super::selfplay::{SelfPlaySettings, play};
@@ -53,7 +53,8 @@ fn gradients_match_finite_differences() {
     parameters.0[FACTORS..].as_flattened_mut()[tile.biases()..tile.end()].fill(-0.01);
 
     let batch = dataset.training.batches(3)[5];
-    // A swing's target moves with the value, which the gradient ignores, unless it is at its limit.
+    // A swing's target, and so the importance, moves with the value unless it is at its limit.
+    // The gradient ignores that.
     let decide = |(mut sample, score): (Sample, Score)| {
         sample.score = score;
         sample
@@ -75,7 +76,7 @@ fn gradients_match_finite_differences() {
             let metrics = learner.run(&parameters, &dataset, batch, Phase::LearnSmoothly);
             metrics.value_loss
                 + f64::from(SWING_WEIGHT) * metrics.swing_loss
-                + f64::from(POLICY_WEIGHT) * metrics.policy_loss
+                + f64::from(POLICY_WEIGHT * importance(GREATEST_SWING)) * metrics.policy_loss
         });
         parameters.0[block][index] = original;
         let slope = (high - low) / f64::from(2.0 * STEP);
