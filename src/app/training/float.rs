@@ -97,16 +97,20 @@ impl Pass {
         }
         let (mut board, mut outputs) = ([0.0; CHANNELS], [0.0; TILE_OUTPUTS]);
         for (input, output) in &mut self.tiles {
-            *output = TILE.forward(head, &input.0, 0.0);
+            *output = TILE.forward(head, &input.0, 0.0, rounds);
             add_scaled(&mut board, &input.0, BOARD_SCALE);
             add_scaled(&mut outputs, output, 1.0);
         }
+        if rounds {
+            // The engine drops the sum's last two bits.
+            board = rounded(board, LAYER_ONE, -0.375);
+        }
         self.pooled[..CHANNELS].copy_from_slice(&board);
         self.pooled[CHANNELS..].copy_from_slice(&outputs);
-        self.hidden = FIRST.forward(head, &self.pooled, 0.0);
-        self.second = SECOND.forward(head, &self.hidden, 0.0);
+        self.hidden = FIRST.forward(head, &self.pooled, 0.0, rounds);
+        self.second = SECOND.forward(head, &self.hidden, 0.0, rounds);
         self.values = VALUE.sums(head, &self.second);
-        self.mix = MIXER.forward(head, &self.hidden, -LIMIT);
+        self.mix = MIXER.forward(head, &self.hidden, -LIMIT, rounds);
         self.forward_policy(head, candidates, rounds);
     }
 
@@ -224,12 +228,18 @@ impl<const INPUTS: usize, const OUTPUTS: usize> Layer<INPUTS, OUTPUTS> {
     }
 
     #[inline(always)]
-    fn forward(self, head: &[f32], input: &[f32; INPUTS], least: f32) -> [f32; OUTPUTS] {
+    fn forward(
+        self,
+        head: &[f32],
+        input: &[f32; INPUTS],
+        least: f32,
+        rounds: bool,
+    ) -> [f32; OUTPUTS] {
         let mut sums = self.sums(head, input);
         for sum in &mut sums {
             *sum = clip(*sum, least, LIMIT);
         }
-        sums
+        if rounds { rounded(sums, LAYER_ONE, 0.0) } else { sums }
     }
 
     /// Adds to the layer's gradient, given that of its sums, and returns that of its input.
