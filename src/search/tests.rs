@@ -299,7 +299,7 @@ fn the_prover_rejects_moves_that_a_shallow_search_would_play() {
     let scores = [0, 64].map(|prover_share| {
         let parameters = Parameters { prover_share, ..Parameters::default() };
         let mut engine = Engine::new(Options { parameters, ..Options::default() });
-        let limits = Limits { lines: 30, nodes: Some(100_000), ..Limits::default() };
+        let limits = Limits { lines: 30, depth: Some(8), ..Limits::default() };
         let lines = engine.search(&game, &limits).unwrap().lines;
         lines.iter().filter(|line| line.score.is_loss()).count()
     });

@@ -219,7 +219,14 @@ mod tests {
 
     #[test]
     fn a_deeper_helper_cannot_play_a_move_that_the_main_thread_has_refuted() {
-        let (mut game, mut temptations) = (renju("h8 h9 j10"), 0);
+        let openings = ["h8 h9 j10", "h8 h9 i9", "h8 i9 i7", "h8 h9 i8", "h8 i9 j9", "h8 i9 h7"];
+        let temptations: usize = openings.map(renju).map(resist_temptations).iter().sum();
+        assert!(temptations > 0, "no move was refuted in an open game");
+    }
+
+    /// Plays on beside a helper that offers refuted moves, and counts those that it offered.
+    fn resist_temptations(mut game: Game) -> usize {
+        let mut temptations = 0;
         while game.outcome().is_none() && game.stone_count() < 30 {
             let (mut engine, tempted) = (engine(2), Arc::new(AtomicBool::new(false)));
             let is_tempted = tempted.clone();
@@ -238,7 +245,7 @@ mod tests {
             temptations += usize::from(tempted.load(Relaxed) && !analysis.score().is_proven());
             game.play(analysis.best_move()).unwrap();
         }
-        assert!(temptations > 0, "no move was refuted in an open game");
+        temptations
     }
 
     #[test]

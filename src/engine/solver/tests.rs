@@ -131,7 +131,10 @@ fn a_proof_holds_when_two_temperaments_shared_the_work() {
          . . . . . . . . . . . . . . .",
     );
     let problem = problem(Rule::Renju, &board, Colour::Black, Mode::Vct);
-    let solution = checked(&problem, &settings(2_000_000));
+    // By patterns, so that the length of the search does not change with the network.
+    let mut settings = settings(2_000_000);
+    settings.options.evaluation = crate::Evaluation::Patterns;
+    let solution = checked(&problem, &settings);
     assert_eq!(solution.verdict, Verdict::Win);
     assert!(solution.nodes > 12_500, "choose a position that outlasts both turns");
 }
