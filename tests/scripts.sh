@@ -4,8 +4,14 @@ set -euo pipefail
 scripts=$(cd "$(dirname "$0")/../scripts" && pwd)
 : "${KAGETSU:?}"
 folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
+mkdir -p "$scripts/../runs"
+revision=$(mktemp -d "$scripts/../runs/revision.XXXXXX")
+trap 'rm -rf "$folder" "$revision"' EXIT
 cd "$folder"
+
+# Cargo accepts a revision with no workspace of its own in runs/, where sprt.sh builds it.
+printf '[package]\nname = "old"\nedition = "2024"\n[lib]\npath = "lib.rs"\n' >"$revision/Cargo.toml"
+cargo metadata --no-deps --format-version 1 --manifest-path "$revision/Cargo.toml" >/dev/null
 
 # A match in shards has the results of the whole one, and its arguments arrive untouched.
 match=(--engine "self:nodes=200,name=a {} 'b' \$(c)" --engine self:nodes=100 --games 10 --json)
