@@ -41,7 +41,7 @@ impl History {
         }
     }
 
-    /// What experience adds to the logit of each move in `position`.
+    /// What experience and the last moves add to the logit of each move in `position`.
     #[inline(always)]
     pub fn bonus<V: Variant>(
         &self,
@@ -51,6 +51,8 @@ impl History {
         let killer = self.killers[position.ply()];
         let last = earlier_move(position, 1);
         let counter = self.counters[position.side()][last];
+        let own = earlier_move(position, 2);
+        let follow_up = if own == Point::NOWHERE { 0 } else { parameters.follow_up_bonus };
         move |point| {
             let success = self.success[position.side()][point][kind(position, point)];
             let continuation = self.continuations[pair_key(position, last, point) % CONTINUATIONS];
@@ -58,6 +60,7 @@ impl History {
                 + i32::from(continuation) * parameters.continuation_weight / HISTORY_LIMIT
                 + i32::from(point == killer) * parameters.killer_weight
                 + i32::from(point == counter) * parameters.counter_weight
+                + i32::from(own.shares_line_with(point)) * follow_up
         }
     }
 

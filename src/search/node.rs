@@ -13,6 +13,9 @@ use crate::position::rules::Variant;
 use crate::position::threats::{Forced, Replies, Threat};
 use crate::proof::{find_vcf, vcf_threat};
 
+/// What a move gains beyond this is taken to be real.
+const GREATEST_DOUBTED_GAIN: i32 = 150;
+
 /// What a node is expected to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NodeKind {
@@ -121,14 +124,17 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         mut entry: TableEntry,
     ) -> SearchNode {
         let ply = self.position.ply();
+        let before = -self.evaluations[ply - 1];
         // A four and its block change little, so they are not worth an evaluation between them.
         let StaticEvaluation { value: evaluation, rise, fall } = if self.position.faces_five() {
-            StaticEvaluation::usual(-self.evaluations[ply - 1])
+            StaticEvaluation::usual(before)
         } else {
             let raw =
                 *entry.evaluation.get_or_insert_with(|| self.evaluator.evaluate(&self.position));
             let value = self.history.corrected(&self.position, raw.value, shared.parameters);
-            StaticEvaluation { value, ..raw }
+            // The position before was worth its best move, so a gain on that is partly error.
+            let gain = (before - value).clamp(0, GREATEST_DOUBTED_GAIN);
+            StaticEvaluation { value: value + gain * shared.parameters.gain_doubt / 64, ..raw }
         };
         self.evaluations[ply] = evaluation;
         let improving = ply >= 2 && evaluation > self.evaluations[ply - 2];

@@ -61,12 +61,12 @@ parameters! {
     null_move_swing = 40 in 0..=64;
     futility_swing = 59 in 0..=64;
     /// The moves searched at depth 0, and those added by the square of the depth, in sixteenths.
-    move_count_base = 51 in 16..=200;
+    move_count_base = 38 in 16..=200;
     move_count_growth = 13 in 2..=64;
     /// Below this depth, only points that make or stop a threat are ranked.
     idle_points_depth = 238 in 0..=640;
     /// The greatest surprise of a move that is searched.
-    surprise_base = 133 in 60..=400;
+    surprise_base = 122 in 60..=400;
     surprise_per_ply = 30 in 4..=80;
     /// Added to that for each usual swing by which the evaluation's rise exceeds the usual one.
     surprise_swing = 11 in 0..=64;
@@ -95,6 +95,10 @@ parameters! {
     cut_node_reduction = 62 in 0..=160;
     main_line_relief = 41 in 0..=160;
 
+    /// The 64ths of the policy's logit that count.
+    policy_weight = 71 in 32..=128;
+    /// Added to the logit of a move in line with this side's last one, which the policy does not know.
+    follow_up_bonus = 24 in 0..=96;
     /// What a full history of each kind, the killer and the counter-move add to a move's logit.
     history_weight = 46 in 0..=160;
     continuation_weight = 42 in 0..=160;
@@ -103,4 +107,6 @@ parameters! {
     /// The parts of the evaluation's remembered errors that are corrected, in 64ths.
     correction_weight = 43 in 0..=96;
     move_correction_weight = 48 in 0..=96;
+    /// The 64ths of what a move seems to have gained that are not believed.
+    gain_doubt = 26 in 0..=64;
 }

@@ -128,7 +128,8 @@ impl Picker {
         let bonus = worker.history.bonus(position, shared.parameters);
         let mut best = i16::MIN;
         for Candidate { point, logit } in &mut self.candidates {
-            *logit += bonus(*point) as i16;
+            let weighted = i32::from(*logit) * shared.parameters.policy_weight / 64;
+            *logit = (weighted + bonus(*point)) as i16;
             best = best.max(*logit);
         }
         let floor = i32::from(best) - MAX_SURPRISE;

@@ -7,7 +7,7 @@ use super::dataset::{Batch, Dataset, Sample};
 use super::float::{Channels, Pass, add_scaled, clip, rounded};
 use super::parameters::{BLOCKS, Block, FloatWeights};
 use crate::eval::Score;
-use crate::eval::network::features::{FACTORS, FACTORS_PER_ROW, Features, ROWS};
+use crate::eval::network::features::{FACTORS, FACTORS_PER_ROW, Features};
 use crate::eval::network::layout::{
     CHANNEL_ONE, FACTOR_ONE, FILTER, FILTER_ONE, HEAD, ROW_LIMIT, Role, VIEW, WEIGHT_ONE,
     head_limits,
@@ -95,12 +95,35 @@ impl Gradient {
     }
 }
 
+/// What [`Features`] says of a row, worked out once.
+#[derive(Clone, Copy)]
+struct Row {
+    /// For each viewer.
+    factors: [[u16; FACTORS_PER_ROW]; 2],
+    is_blank: bool,
+}
+
+impl Row {
+    fn all(rule: Rule) -> Vec<Self> {
+        let features = Features::of(rule);
+        let row = |row| Self {
+            factors: Colour::BOTH.map(|viewer| features.factors(row, viewer)),
+            is_blank: features.is_blank(row),
+        };
+        features.rows().map(row).collect()
+    }
+
+    fn limits(self) -> (f32, f32) {
+        let limit = ROW_LIMIT as f32 / CHANNEL_ONE as f32;
+        (-limit, if self.is_blank { 0.0 } else { limit })
+    }
+}
+
 /// What one thread needs for a batch. Only the rows that the batch uses are summed, into slots.
 pub struct Learner {
     pub gradient: Gradient,
     pub pass: Pass,
-    factors: Vec<[[[u16; FACTORS_PER_ROW]; 2]; Rule::ALL.len()]>,
-    is_blank: Vec<bool>,
+    rows_of_rule: [Vec<Row>; Rule::ALL.len()],
     slot_of_row: Vec<u16>,
     row_of_slot: Vec<usize>,
     rows: Vec<Channels>,
@@ -110,16 +133,11 @@ pub struct Learner {
 
 impl Learner {
     pub fn new() -> Self {
-        let features = Features::get();
-        let factors = |row| {
-            Rule::ALL.map(|rule| Colour::BOTH.map(|viewer| features.factors(row, rule, viewer)))
-        };
         Self {
             gradient: Gradient { blocks: FloatWeights::zero().0, touched: vec![false; BLOCKS] },
             pass: Pass::new(),
-            factors: (0..ROWS).map(factors).collect(),
-            is_blank: (0..ROWS).map(|row| features.is_blank(row)).collect(),
-            slot_of_row: vec![NO_SLOT; ROWS],
+            rows_of_rule: Rule::ALL.map(Row::all),
+            slot_of_row: vec![NO_SLOT; 1 << u16::BITS],
             row_of_slot: Vec::new(),
             rows: Vec::new(),
             row_gradients: Vec::new(),
@@ -150,7 +168,7 @@ impl Learner {
         mode: Phase,
     ) -> Metrics {
         let rounds = matches!(mode, Phase::Measure | Phase::Learn);
-        let (features, role) = (Features::get(), Role::of(batch.rule, batch.side));
+        let (features, role) = (Features::of(batch.rule), Role::of(batch.rule, batch.side));
         let (head, mut head_gradient) = (sum_head(parameters, role, rounds), vec![0.0; HEAD]);
         let mut metrics = Metrics::default();
         for sample in batch.samples {
@@ -164,7 +182,8 @@ impl Learner {
                         rows[direction as usize] =
                             features.row(board.window(point, direction), direction);
                     }
-                    if rows.iter().fold(true, |all, &row| all & self.is_blank[usize::from(row)]) {
+                    let known = &self.rows_of_rule[batch.rule as usize];
+                    if rows.iter().fold(true, |all, &row| all & known[usize::from(row)].is_blank) {
                         return None;
                     }
                     for row in &mut rows {
@@ -195,22 +214,17 @@ impl Learner {
         metrics
     }
 
-    fn limits(&self, row: usize) -> (f32, f32) {
-        let limit = ROW_LIMIT as f32 / CHANNEL_ONE as f32;
-        (-limit, if self.is_blank[row] { 0.0 } else { limit })
-    }
-
     #[inline(always)]
     fn sum_new_rows(&mut self, parameters: &FloatWeights, batch: Batch, rounds: bool) {
         for slot in self.rows.len()..self.row_of_slot.len() {
-            let row = self.row_of_slot[slot];
-            let (least, most) = self.limits(row);
+            let row = self.rows_of_rule[batch.rule as usize][self.row_of_slot[slot]];
+            let (least, most) = row.limits();
             let mut channels = Channels::ZERO;
             for (view, viewer) in
                 channels.0.as_chunks_mut::<VIEW>().0.iter_mut().zip([batch.side, !batch.side])
             {
                 let mut sums = [0.0; VIEW];
-                for factor in self.factors[row][batch.rule as usize][viewer] {
+                for factor in row.factors[viewer] {
                     let terms = parameters.0[usize::from(factor)];
                     add_scaled(
                         &mut sums,
@@ -233,13 +247,14 @@ impl Learner {
     #[inline(always)]
     fn spread_rows(&mut self, batch: Batch) {
         for (slot, &row) in self.row_of_slot.iter().enumerate() {
-            let limits = self.limits(row);
+            let row = self.rows_of_rule[batch.rule as usize][row];
+            let limits = row.limits();
             let mut gradient = self.row_gradients[slot].0;
             for (gradient, &value) in gradient.iter_mut().zip(&self.rows[slot].0) {
                 *gradient = inward(*gradient, value, limits);
             }
             for (view, viewer) in gradient.as_chunks().0.iter().zip([batch.side, !batch.side]) {
-                for factor in self.factors[row][batch.rule as usize][viewer] {
+                for factor in row.factors[viewer] {
                     self.gradient.add(factor.into(), view);
                 }
             }

@@ -3,10 +3,11 @@
 use fastrand::Rng;
 
 use crate::eval::network::Weights;
-use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL, Features, ROWS};
+use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL, Features};
 use crate::eval::network::layout::{
     FACTOR_ONE, FILTER, FIRST, HEAD_PARAMETERS, Layer, MIXER, SECOND, TILE, VALUE, VIEW, WEIGHT_ONE,
 };
+use crate::position::rules::Rule;
 
 /// Weights are updated in blocks of this width: a factor, or a piece of a head.
 pub type Block = [f32; VIEW];
@@ -40,10 +41,16 @@ impl FloatWeights {
         }
         fill(&mut head[MIXER.biases()..MIXER.end()], 0.5);
         fill(&mut head[FILTER.start..FILTER.biases()], 0.5);
-        for row in (0..ROWS).filter(|&row| Features::get().is_blank(row)) {
-            parameters.0[FIRST_INDIVIDUAL + row].fill(-0.02);
-        }
+        parameters.fill_blank_rows(-0.02);
         parameters
+    }
+
+    /// Sets the individual factor of each row that shows no stone.
+    pub fn fill_blank_rows(&mut self, value: f32) {
+        let features = Features::of(Rule::Freestyle);
+        for row in features.rows().filter(|&row| features.is_blank(row)) {
+            self.0[FIRST_INDIVIDUAL + row].fill(value);
+        }
     }
 
     pub fn heads(&self) -> &[f32] {

@@ -11,7 +11,7 @@ use super::record::{self, GamesFileError, GamesWriter, SelfPlayGame};
 use super::selfplay::{SelfPlaySettings, play};
 use super::trainer::CheckpointError;
 use super::{Dataset, Schedule, Trainer};
-use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL, Features, ROWS};
+use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL};
 use crate::eval::network::simd::Scalar;
 use crate::eval::network::{Network, NetworkEvaluator};
 use crate::eval::{BIT, Candidate, Evaluator, Score, Swing};
@@ -41,9 +41,7 @@ fn gradients_match_finite_differences() {
     let (dataset, random) = (dataset(), &mut Rng::with_seed(1));
     let mut parameters = FloatWeights::random(random);
     // At a limit the gradient is one-sided on purpose, so nothing here is near one.
-    for row in (0..ROWS).filter(|&row| Features::get().is_blank(row)) {
-        parameters.0[FIRST_INDIVIDUAL + row].fill(-0.25);
-    }
+    parameters.fill_blank_rows(-0.25);
     parameters.0[FIRST_INDIVIDUAL..FACTORS]
         .as_flattened_mut()
         .iter_mut()

@@ -82,7 +82,7 @@ impl KnownTile {
 
 pub struct NetworkEvaluator<K> {
     kernels: K,
-    features: &'static Features,
+    features: Features,
     model: Arc<Model>,
     rows: Grid<Rows>,
     channels: Grid<Bytes>,
@@ -104,7 +104,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
     pub fn new(kernels: K, network: &Network, rule: Rule) -> Self {
         Self {
             kernels,
-            features: Features::get(),
+            features: Features::of(rule),
             model: network.model(rule),
             rows: Grid::filled(Rows(0)),
             channels: Grid::filled(Bytes::ZERO),
@@ -231,7 +231,7 @@ impl<K: Kernels> NetworkEvaluator<K> {
 }
 
 #[inline(always)]
-fn rows_at(features: &Features, board: &Board, point: Point) -> Rows {
+fn rows_at(features: Features, board: &Board, point: Point) -> Rows {
     let add = |rows: Rows, direction| {
         rows.with(direction, features.row(board.window(point, direction), direction))
     };

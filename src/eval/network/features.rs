@@ -3,49 +3,26 @@
 //! Each point reads one *row* for each of its four lines. A row is not a free parameter: it is the
 //! sum of five *factors*, so that a rare line borrows from the common ones that it resembles.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
 use super::layout::Role;
+use super::lines::{LINES, Lines, OWN_LINES};
 use crate::position::board::{Cell, Colour, Direction, Point, Size, Window};
 use crate::position::rules::Rule;
 use crate::position::threats::{Code, Half, Shape, Tables};
 
-/// The states of a half for one colour, and for both, when a wall and an enemy stone are alike.
-const OWN_HALVES: usize = 63;
-const JOINT_HALVES: usize = 120;
-const OWN_LINES: usize = pairs(OWN_HALVES);
-/// Where the lines of each kind of centre start, in the order of [`Cell`].
-const FIRST_LINE: [usize; 4] = {
-    let stones = pairs(JOINT_HALVES);
-    [0, stones, stones + OWN_LINES, stones + 2 * OWN_LINES]
-};
-const LINES: usize = FIRST_LINE[3] + 1;
-/// Straight lines, then diagonal ones.
-pub const ROWS: usize = 2 * LINES;
-
 /// Pairs of shapes around an empty point, and single shapes through an own or an enemy stone.
 const CLASSES: usize = Shape::COUNT * (Shape::COUNT + 2);
 /// The factors, in order: four tables of one-colour lines, the classes that all rules share, the
-/// classes of each role, and one for each row alone.
+/// classes of each role, and one for each straight line and each diagonal one alone.
 const FIRST_CLASS: usize = 4 * OWN_LINES;
 const FIRST_ROLE_CLASS: usize = FIRST_CLASS + CLASSES;
 pub const FIRST_INDIVIDUAL: usize = FIRST_ROLE_CLASS + Role::COUNT * 2 * CLASSES;
-pub const FACTORS: usize = FIRST_INDIVIDUAL + ROWS;
+pub const FACTORS: usize = FIRST_INDIVIDUAL + 2 * LINES;
 pub const FACTORS_PER_ROW: usize = 5;
 
 /// Points are pooled in squares of this side.
 const TILE_SIDE: usize = 5;
-
-/// The number of unordered pairs of `states`.
-const fn pairs(states: usize) -> usize {
-    states * (states + 1) / 2
-}
-
-#[inline(always)]
-fn pair(first: u8, second: u8) -> usize {
-    let (first, second) = (usize::from(first), usize::from(second));
-    pairs(first.max(second)) + first.min(second)
-}
 
 pub fn tile_count(size: Size) -> usize {
     size.width().div_ceil(TILE_SIDE) * size.height().div_ceil(TILE_SIDE)
@@ -55,76 +32,48 @@ pub fn tile_of(size: Size, point: Point) -> usize {
     point.row() / TILE_SIDE * size.width().div_ceil(TILE_SIDE) + point.column() / TILE_SIDE
 }
 
-/// The numbering of rows and factors. Stored networks depend on it.
+/// A rule's rows: its straight lines, then its diagonal ones.
+#[derive(Clone, Copy)]
 pub struct Features {
-    /// The state of each half, as seen from each kind of centre.
-    states: [[u8; 256]; 4],
-    /// One example of each line.
-    lines: Vec<(Cell, Code)>,
-    /// Each half with the colours exchanged.
-    swapped: Vec<Half>,
+    rule: Rule,
+    lines: &'static Lines,
 }
 
 impl Features {
-    pub fn get() -> &'static Self {
-        static FEATURES: LazyLock<Features> = LazyLock::new(Features::generate);
-        &FEATURES
+    pub fn of(rule: Rule) -> Self {
+        Self { rule, lines: if rule.ends_block() { Lines::with_ends() } else { Lines::plain() } }
     }
 
-    fn generate() -> Self {
-        let mut states = [[0; 256]; 4];
-        let mut joint_states = Vec::new();
-        for half in Half::all() {
-            let own = Colour::BOTH.map(|colour| own_state(half, colour));
-            if !joint_states.contains(&own) {
-                joint_states.push(own);
-            }
-            let joint = joint_states.iter().take_while(|&&state| state != own).count() as u8;
-            for (states, state) in states.iter_mut().zip([joint, own[0], own[1]]) {
-                states[half.index()] = state;
-            }
-        }
-        let swap = |cell: Cell| cell.colour().map_or(cell, |colour| (!colour).into());
-        let swapped = Half::all().map(|half| Half::from_cells(half.cells().map(swap))).collect();
-        let any = Code::all().next().expect("there are codes");
-        let mut features = Self { states, lines: vec![(Cell::Empty, any); LINES], swapped };
-        // Halves cut by a wall are numbered first, so the examples that remain are cut by an enemy
-        // stone wherever they can be. In Caro that is the commoner case.
-        for centre in [Cell::Empty, Cell::Black, Cell::White, Cell::Neutral] {
-            for code in Code::all() {
-                let line = features.line(centre, code);
-                features.lines[line] = (centre, code);
-            }
-        }
-        features
+    pub fn rows(self) -> Range<usize> {
+        0..2 * self.lines.count()
     }
 
     #[inline(always)]
-    fn line(&self, centre: Cell, code: Code) -> usize {
-        let states = &self.states[centre as usize];
-        FIRST_LINE[centre as usize] + pair(states[code.behind.index()], states[code.ahead.index()])
+    pub fn row(self, window: Window, direction: Direction) -> u16 {
+        let line = self.lines.number(window.centre(), Code::of(window));
+        (direction as usize / 2 * self.lines.count() + line) as u16
     }
 
-    #[inline(always)]
-    pub fn row(&self, window: Window, direction: Direction) -> u16 {
-        (direction as usize / 2 * LINES + self.line(window.centre(), Code::of(window))) as u16
+    /// Whether a row is diagonal, as 0 or 1, and an example of its line.
+    fn example(self, row: usize) -> (usize, (Cell, Code)) {
+        let diagonal = usize::from(row >= self.lines.count());
+        (diagonal, self.lines.example(row - diagonal * self.lines.count()))
     }
 
     /// Whether a row's line shows no stone. Such rows are never positive, so that a point far from
     /// all stones is silent, and spare space on a large board changes nothing.
-    pub fn is_blank(&self, row: usize) -> bool {
-        let (centre, code) = self.lines[row % LINES];
+    pub fn is_blank(self, row: usize) -> bool {
+        let (_, (centre, code)) = self.example(row);
         let blank = |half: Half| half.cells().iter().all(|cell| cell.colour().is_none());
         centre == Cell::Neutral || centre == Cell::Empty && blank(code.behind) && blank(code.ahead)
     }
 
-    /// The factors of `row` as `viewer` sees it.
-    pub fn factors(&self, row: usize, rule: Rule, viewer: Colour) -> [u16; FACTORS_PER_ROW] {
-        let (diagonal, (centre, code)) = (row / LINES, self.lines[row % LINES]);
-        let shape = |colour| Tables::of(rule).shape(code, colour) as usize;
-        let own_line = |colour: Colour| {
-            self.line(colour.into(), code) - FIRST_LINE[Cell::from(colour) as usize]
-        };
+    /// The factors of `row` as `viewer` sees it. Only its shapes depend on the rule, and so only
+    /// they tell a wall from an enemy stone.
+    pub fn factors(self, row: usize, viewer: Colour) -> [u16; FACTORS_PER_ROW] {
+        let (plain, (diagonal, (centre, code))) = (Lines::plain(), self.example(row));
+        let shape = |colour| Tables::of(self.rule).shape(code, colour) as usize;
+        let own_line = |colour: Colour| plain.number_within(colour.into(), code);
         let (first, second, class) = match centre.colour() {
             None => {
                 let class = shape(viewer) * Shape::COUNT + shape(!viewer);
@@ -137,16 +86,10 @@ impl Features {
                 ((2 + enemy) * OWN_LINES + own_line(colour), FIRST_CLASS + class, class)
             }
         };
-        let role = Role::of(rule, viewer) as usize;
+        let role = Role::of(self.rule, viewer) as usize;
         let individual = match viewer {
-            Colour::Black => row % LINES,
-            Colour::White => self.line(
-                centre.colour().map_or(centre, |colour| (!colour).into()),
-                Code {
-                    behind: self.swapped[code.behind.index()],
-                    ahead: self.swapped[code.ahead.index()],
-                },
-            ),
+            Colour::Black => plain.number(centre, code),
+            Colour::White => plain.number_swapped(centre, code),
         };
         [
             first,
@@ -159,9 +102,32 @@ impl Features {
     }
 }
 
-/// Numbers what `colour` can use of a half: its length, and which of those cells it holds.
-fn own_state(half: Half, colour: Colour) -> u8 {
-    let cells = half.cells().into_iter();
-    let usable = cells.take_while(|&cell| cell == Cell::Empty || cell == colour.into());
-    usable.fold(1, |state, cell| state << 1 | u8::from(cell != Cell::Empty)) - 1
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::board::testing::{for_seeds, random_board};
+
+    #[test]
+    fn a_row_has_the_shapes_of_the_line_that_reads_it() {
+        for rule in Rule::ALL {
+            let (features, tables) = (Features::of(rule), Tables::of(rule));
+            for_seeds(20, |random| {
+                let board = random_board(random);
+                for point in board.size().points() {
+                    for direction in Direction::ALL {
+                        let window = board.window(point, direction);
+                        let (_, (_, example)) =
+                            features.example(features.row(window, direction).into());
+                        let has_use = |&colour: &Colour| {
+                            [Cell::Empty, colour.into()].contains(&window.centre())
+                        };
+                        for colour in Colour::BOTH.into_iter().filter(has_use) {
+                            let shape = tables.shape(Code::of(window), colour);
+                            assert_eq!(tables.shape(example, colour), shape, "{rule:?} {point}");
+                        }
+                    }
+                }
+            });
+        }
+    }
 }

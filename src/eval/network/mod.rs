@@ -3,6 +3,7 @@
 mod evaluator;
 pub mod features;
 pub mod layout;
+mod lines;
 mod model;
 pub mod simd;
 mod weights;

@@ -1,7 +1,7 @@
 //! The weights of one rule, summed and arranged for the kernels.
 
 use super::Weights;
-use super::features::{Features, ROWS};
+use super::features::Features;
 use super::layout::{
     CHANNEL_ONE, CHANNELS, FILTER, FILTER_ONE, FIRST, HEAD, HIDDEN, LAYER_ONE, Layer, MIXER,
     ROW_LIMIT, Role, SECOND, TILE, TILE_OUTPUTS, VALUE, VALUES, VIEW, WEIGHT_ONE, head_limits,
@@ -29,20 +29,20 @@ pub struct Head {
 
 impl Model {
     pub fn new(weights: &Weights, rule: Rule) -> Self {
+        let features = Features::of(rule);
         Self {
-            rows: (0..ROWS).map(|row| sum_factors(weights, rule, row)).collect(),
+            rows: features.rows().map(|row| sum_factors(weights, features, row)).collect(),
             heads: Colour::BOTH.map(|side| Head::new(weights, rule, side)),
         }
     }
 }
 
-fn sum_factors(weights: &Weights, rule: Rule, row: usize) -> Bytes {
-    let features = Features::get();
+fn sum_factors(weights: &Weights, features: Features, row: usize) -> Bytes {
     let most = if features.is_blank(row) { 0 } else { ROW_LIMIT as i16 };
     let mut bytes = Bytes::ZERO;
     for (view, viewer) in bytes.0.as_chunks_mut::<VIEW>().0.iter_mut().zip(Colour::BOTH) {
         let mut sums = [0_i16; VIEW];
-        for factor in features.factors(row, rule, viewer) {
+        for factor in features.factors(row, viewer) {
             for (sum, term) in sums.iter_mut().zip(weights.factors[usize::from(factor)]) {
                 *sum += i16::from(term);
             }

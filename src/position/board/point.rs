@@ -69,10 +69,11 @@ impl Point {
     }
 
     /// Whether one five could hold both points.
+    #[inline(always)]
     pub(crate) fn shares_line_with(self, other: Self) -> bool {
         let across = self.grid_x().abs_diff(other.grid_x());
         let up = self.grid_y().abs_diff(other.grid_y());
-        across.max(up) < 5 && (across == 0 || up == 0 || across == up)
+        (across.max(up) < 5) & ((across == 0) | (up == 0) | (across == up))
     }
 }
 

@@ -52,7 +52,6 @@ impl Rule {
     }
 
     /// Whether a stone beside a five can stop it.
-    #[cfg(feature = "study")]
     pub(crate) fn ends_block(self) -> bool {
         with_variant!(self, V => V::ENDS_BLOCK)
     }
