@@ -274,7 +274,8 @@ fn below_the_built_in_proofs_a_search_finds_the_win() {
 
 #[test]
 fn the_books_of_shards_merge_into_the_whole_proof() {
-    let (game, merged) = (game(Rule::Renju, "h8 h9 i9 i7 g7"), Book::in_memory());
+    // The proof has to pass a move with many defences, or a shard would do all of it.
+    let (game, merged) = (game(Rule::Standard, "h8 h9 i9 i7 g7"), Book::in_memory());
     for shard in ["1/2", "2/2"] {
         let (book, shard) = (Book::in_memory(), Some(shard.parse().unwrap()));
         let conclusion = solved(&book, &game, &Settings { shard, ..settings() });
