@@ -274,17 +274,19 @@ fn below_the_built_in_proofs_a_search_finds_the_win() {
 
 #[test]
 fn the_books_of_shards_merge_into_the_whole_proof() {
-    // The proof has to pass a move with many defences, or a shard would do all of it.
+    // The proof has to pass a move with many defences, or a shard would do all of it. With several
+    // threads, which proof is found would be a matter of chance.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let (game, merged) = (game(Rule::Standard, "h8 h9 i9 i7 g7"), Book::in_memory());
     for shard in ["1/2", "2/2"] {
         let (book, shard) = (Book::in_memory(), Some(shard.parse().unwrap()));
-        let conclusion = solved(&book, &game, &Settings { shard, ..settings() });
+        let conclusion = pool.install(|| solved(&book, &game, &Settings { shard, ..settings() }));
         assert_eq!(conclusion, Conclusion::PartDone);
         merged.edit(|editor| editor.merge(&book.snapshot()?, &mut |_| {})).unwrap();
     }
     let (progress, lemmas) =
         (Progress::default(), merged.snapshot().unwrap().position_count().unwrap() / 2);
-    let conclusion = solve(&merged, &game, &settings(), &progress).unwrap();
+    let conclusion = pool.install(|| solve(&merged, &game, &settings(), &progress)).unwrap();
     assert!(matches!(conclusion, Conclusion::Proven(score) if score.is_loss()));
     assert!(progress.status().lemmas < lemmas, "{:?} after {lemmas}", progress.status());
     assert_eq!(flaw(&proof_file(&merged, &game), Thoroughness::Zones), None);
