@@ -68,7 +68,7 @@ impl Point {
         self.grid_x().abs_diff(other.grid_x()).max(self.grid_y().abs_diff(other.grid_y()))
     }
 
-    /// Whether one five could hold both points.
+    /// Whether one five could hold both points. It has no branch, since the answer is hard to predict.
     #[inline(always)]
     pub(crate) fn shares_line_with(self, other: Self) -> bool {
         let across = self.grid_x().abs_diff(other.grid_x());
