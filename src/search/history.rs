@@ -13,6 +13,8 @@ const CORRECTIONS: usize = 1 << 12;
 const MOVE_CORRECTIONS: usize = 1 << 14;
 /// Corrections are stored with this many parts to a score unit.
 const CORRECTION_GRAIN: i32 = 16;
+/// How strongly a correction is drawn back to nothing, beside the pull of its error.
+const FORGOTTEN_EIGHTHS: i32 = 3;
 
 pub struct History {
     /// How often a move was best, by its point and by what it makes there: a bare point says
@@ -97,17 +99,34 @@ impl History {
         evaluation: Score,
         parameters: &Parameters,
     ) -> Score {
-        let by_threats = i32::from(self.corrections[correction_index(position)]);
-        let by_moves = i32::from(self.move_corrections[move_correction_index(position)]);
-        let correction = by_threats * parameters.correction_weight
-            + by_moves * parameters.move_correction_weight;
-        Score::estimate(evaluation - Score::DRAW + correction / (64 * CORRECTION_GRAIN))
+        Score::estimate(
+            evaluation - Score::DRAW + self.correction(position, parameters) / CORRECTION_GRAIN,
+        )
     }
 
-    pub fn record_error<V: Variant>(&mut self, position: &Position<V>, error: i32, depth: i32) {
-        let (error, weight) = (error.clamp(-400, 400) * CORRECTION_GRAIN, (depth / PLY + 1).min(8));
-        let learn = |average: &mut i16, weight: i32| {
-            *average += ((error - i32::from(*average)) * weight / 64) as i16;
+    #[inline(always)]
+    fn correction<V: Variant>(&self, position: &Position<V>, parameters: &Parameters) -> i32 {
+        let by_threats = i32::from(self.corrections[correction_index(position)]);
+        let by_moves = i32::from(self.move_corrections[move_correction_index(position)]);
+        (by_threats * parameters.correction_weight + by_moves * parameters.move_correction_weight)
+            / 64
+    }
+
+    /// Learns only what the present correction leaves of `error`, and forgets a little. A search
+    /// reports the corrections of its leaves back, so one that exceeded its error would feed itself.
+    pub fn record_error<V: Variant>(
+        &mut self,
+        position: &Position<V>,
+        error: i32,
+        depth: i32,
+        parameters: &Parameters,
+    ) {
+        let rest =
+            error.clamp(-400, 400) * CORRECTION_GRAIN - self.correction(position, parameters);
+        let weight = (depth / PLY + 1).min(8);
+        let learn = |entry: &mut i16, weight: i32| {
+            let change = (rest - i32::from(*entry) * FORGOTTEN_EIGHTHS / 8) * weight / 64;
+            *entry = entry.saturating_add(change as i16);
         };
         learn(&mut self.corrections[correction_index(position)], weight);
         learn(&mut self.move_corrections[move_correction_index(position)], 2 * weight);
@@ -152,4 +171,26 @@ fn correction_index<V: Variant>(position: &Position<V>) -> usize {
         }
     }
     key % CORRECTIONS
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::position::board::{Board, Size};
+    use crate::position::rules::Standard;
+
+    #[test]
+    fn a_correction_nears_its_error_and_dies_away_when_only_its_own_echo_is_left() {
+        let position = Position::<Standard>::new(&Board::new(Size::default()), Colour::Black);
+        let (mut history, parameters) = (History::new(), Parameters::default());
+        let correction = |history: &History| {
+            history.corrected(&position, Score::DRAW, &parameters) - Score::DRAW
+        };
+        (0..1000).for_each(|_| history.record_error(&position, 100, 4 * PLY, &parameters));
+        assert!((60..100).contains(&correction(&history)), "{}", correction(&history));
+        for _ in 0..1000 {
+            history.record_error(&position, correction(&history), 4 * PLY, &parameters);
+        }
+        assert!(correction(&history).abs() < 5, "{}", correction(&history));
+    }
 }

@@ -90,7 +90,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             let bound = Bound::of(score, query.alpha, query.beta);
             let entry = TableEntry { best, score, depth: query.depth, bound, ..node.entry };
             shared.table.store(hash, ply, entry);
-            self.learn_error(&entry);
+            self.learn_error(shared, &entry);
         }
         score
     }
@@ -180,11 +180,12 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     }
 
     /// Teaches the correction history, if the search has shown the evaluation to be wrong.
-    fn learn_error(&mut self, entry: &TableEntry) {
+    fn learn_error(&mut self, shared: &Shared, entry: &TableEntry) {
         if let Some(StaticEvaluation { value, .. }) = entry.evaluation
             && (entry.is_at_least(value) || entry.is_at_most(value))
         {
-            self.history.record_error(&self.position, entry.score - value, entry.depth);
+            let error = entry.score - value;
+            self.history.record_error(&self.position, error, entry.depth, shared.parameters);
         }
     }
 
