@@ -274,27 +274,14 @@ fn below_the_built_in_proofs_a_search_finds_the_win() {
 
 #[test]
 fn the_books_of_shards_merge_into_the_whole_proof() {
-    // The proof has to pass a move with many defences, or a shard does all of it. Whether it does
-    // depends on the search's taste, and with several threads also on chance.
+    // The proof has to pass a move with many defences, or a shard would do all of it. With several
+    // threads, which proof is found would be a matter of chance.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let part = |game: &Game, shard: &str| {
+    let (game, merged) = (game(Rule::Renju, "h8 h9 i9 i7 g7"), Book::in_memory());
+    for shard in ["1/2", "2/2"] {
         let (book, shard) = (Book::in_memory(), Some(shard.parse().unwrap()));
-        match pool.install(|| solved(&book, game, &Settings { shard, ..settings() })) {
-            Conclusion::PartDone => Some(book),
-            Conclusion::Proven(score) if score.is_loss() => None,
-            other => panic!("{other:?}"),
-        }
-    };
-    let shared = |rule| {
-        let game = game(rule, "h8 h9 i9 i7 g7");
-        Some(([part(&game, "1/2")?, part(&game, "2/2")?], game))
-    };
-    let (books, game) = [Rule::Freestyle, Rule::Standard, Rule::Renju]
-        .into_iter()
-        .find_map(shared)
-        .expect("under some rule the shards share the proof");
-    let merged = Book::in_memory();
-    for book in books {
+        let conclusion = pool.install(|| solved(&book, &game, &Settings { shard, ..settings() }));
+        assert_eq!(conclusion, Conclusion::PartDone);
         merged.edit(|editor| editor.merge(&book.snapshot()?, &mut |_| {})).unwrap();
     }
     let (progress, lemmas) =
