@@ -10,6 +10,7 @@ use std::time::Duration;
 use crate::engine::level::Level;
 use crate::eval::Calibration;
 use crate::eval::network::Network;
+use crate::eval::network::simd::InstructionSet;
 use crate::position::board::Size;
 use crate::position::game::{Game, MoveError};
 use crate::position::rules::{Rule, with_variant};
@@ -56,8 +57,8 @@ pub struct Options {
     pub level: Level,
     /// Decides what a weak level overlooks, and how it opens under a procedure.
     pub seed: u64,
-    /// Forgo the vector instructions, to check that they change nothing.
-    pub(crate) scalar: bool,
+    /// The fastest, except to check that the others give the same.
+    pub(crate) instruction_set: InstructionSet,
     pub(crate) parameters: Parameters,
 }
 
@@ -83,7 +84,7 @@ impl Default for Options {
             threads: 1,
             hash_bytes: 32 << 20,
             evaluation: Evaluation::default(),
-            scalar: false,
+            instruction_set: InstructionSet::fastest(),
             parameters: Parameters::default(),
             level: Level::FULL,
             seed: 0,
@@ -268,15 +269,14 @@ impl Engine {
     }
 }
 
-/// The one place where the evaluator and the instruction set become types.
+/// The one place where the evaluator becomes a type.
 macro_rules! with_evaluator {
     ($options:expr, $rule:expr, $evaluator:ident => $body:expr) => {
         match $options.evaluation.network() {
-            Some(network) => $crate::eval::network::simd::with_kernels!($options.scalar, kernels => {
-                $crate::engine::in_own_frame(|| {
-                    let $evaluator = $crate::eval::network::NetworkEvaluator::new(kernels, &network, $rule);
-                    $body
-                })
+            Some(network) => $crate::engine::in_own_frame(|| {
+                let set = $options.instruction_set;
+                let $evaluator = $crate::eval::network::NetworkEvaluator::new(set, &network, $rule);
+                $body
             }),
             None => $crate::engine::in_own_frame(|| {
                 let $evaluator = $crate::eval::PatternEvaluator;

@@ -19,8 +19,7 @@ pub fn log2(value: u32) -> i32 {
 #[inline(always)]
 pub fn exp2(logarithm: i32) -> u32 {
     let logarithm = logarithm as u32;
-    // The bits of a float are such a logarithm, and this vectorises where a shift would not.
-    f32::from_bits((logarithm + 127 * BIT as u32) << (23 - BIT.ilog2())) as u32
+    (BIT as u32 + logarithm % BIT as u32) << (logarithm / BIT as u32) >> BIT.ilog2()
 }
 
 #[cfg(test)]

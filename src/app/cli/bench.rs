@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::arguments::EvaluationArguments;
 use crate::engine::{Engine, Options};
+use crate::eval::network::simd::InstructionSet;
 use crate::position::board::Point;
 use crate::position::game::Game;
 use crate::search::Limits;
@@ -43,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let &Arguments { depth, threads, scalar, .. } = arguments;
     let mut engine = Engine::new(Options {
         threads,
-        scalar,
+        instruction_set: if scalar { InstructionSet::slowest() } else { InstructionSet::fastest() },
         hash_bytes: 16 << 20,
         ..arguments.evaluation.options()?
     });

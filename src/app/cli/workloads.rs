@@ -1,6 +1,6 @@
 //! The work that benches/engine.rs times. It is here because it reaches inside the library.
 
-use crate::eval::network::simd::with_kernels;
+use crate::eval::network::simd::InstructionSet;
 use crate::eval::network::{Network, NetworkEvaluator};
 use crate::eval::{Candidate, Evaluator, PatternEvaluator, Score};
 use crate::position::board::Colour;
@@ -30,9 +30,13 @@ pub fn all() -> Vec<(&'static str, u64, Workload)> {
             |position| find_vcf(position, 24).map_or(0, |win| win.plies as i32)
         }),
         evaluation("make, pattern value and undo", || PatternEvaluator, false),
-        with_kernels!(false, kernels => evaluation("make, network value and undo", || NetworkEvaluator::new(kernels, &Network::embedded(), Rule::Renju), false)),
-        with_kernels!(false, kernels => evaluation("make, network policy and undo", || NetworkEvaluator::new(kernels, &Network::embedded(), Rule::Renju), true)),
+        evaluation("make, network value and undo", network, false),
+        evaluation("make, network policy and undo", network, true),
     ]
+}
+
+fn network() -> NetworkEvaluator {
+    NetworkEvaluator::new(InstructionSet::fastest(), &Network::embedded(), Rule::Renju)
 }
 
 fn positions() -> Vec<Position<Renju>> {

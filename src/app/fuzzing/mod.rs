@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use crate::app::protocol;
 use crate::app::training::{self, Dataset};
 use crate::engine::{Engine, Evaluation, Options};
+use crate::eval::network::simd::InstructionSet;
 use crate::eval::network::{Network, Weights};
 use crate::formats::openings;
 use crate::position::board::Size;
@@ -67,10 +68,12 @@ fn network(bytes: &[u8]) {
     let evaluation = Evaluation::Network(Network::new(weights));
     let size = Size::default();
     let game = Game::from_moves(Rule::Renju, size, &[size.centre()]).expect("the board is empty");
-    let [vector, scalar] = [false, true].map(|scalar| {
-        let options = Options { evaluation: evaluation.clone(), scalar, ..small_options() };
-        Engine::new(options).search(&game, &Limits::nodes(50)).map(|analysis| analysis.lines)
-    });
+    let [vector, scalar] =
+        [InstructionSet::fastest(), InstructionSet::slowest()].map(|instruction_set| {
+            let options =
+                Options { evaluation: evaluation.clone(), instruction_set, ..small_options() };
+            Engine::new(options).search(&game, &Limits::nodes(50)).map(|analysis| analysis.lines)
+        });
     assert_eq!(vector, scalar);
 }
 

@@ -12,7 +12,7 @@ use crate::eval::network::layout::{
     CHANNEL_ONE, FACTOR_ONE, FILTER, FILTER_ONE, HEAD, ROW_LIMIT, Role, VIEW, WEIGHT_ONE,
     head_limits,
 };
-use crate::eval::network::simd::with_kernels;
+use crate::eval::network::simd::{InstructionSet, with_kernels};
 use crate::position::board::{Bitboard, Board, Colour, Direction, Size};
 use crate::position::rules::Rule;
 
@@ -153,10 +153,7 @@ impl Learner {
         batch: Batch,
         mode: Phase,
     ) -> Metrics {
-        with_kernels!(false, kernels => kernels.enable(
-            #[inline(always)]
-            || self.run_inline(parameters, dataset, batch, mode),
-        ))
+        with_kernels!(InstructionSet::fastest(), _kernels => self.run_inline(parameters, dataset, batch, mode))
     }
 
     #[inline(always)]

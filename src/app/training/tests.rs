@@ -12,7 +12,7 @@ use super::selfplay::{SelfPlaySettings, play};
 use super::trainer::CheckpointError;
 use super::{Dataset, Schedule, Trainer};
 use crate::eval::network::features::{FACTORS, FIRST_INDIVIDUAL};
-use crate::eval::network::simd::Scalar;
+use crate::eval::network::simd::InstructionSet;
 use crate::eval::network::{Network, NetworkEvaluator};
 use crate::eval::{BIT, Candidate, Evaluator, Score, Swing};
 use crate::position::board::{Bitboard, Board, Size};
@@ -102,7 +102,8 @@ fn compare_with_engine<V: Variant>(
     let (board, _) = dataset
         .position(&batch.samples[0], &mut (Board::new(Size::new(5, 5).unwrap()), Bitboard::EMPTY));
     let position = Position::<V>::new(&board, batch.side);
-    let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
+    let mut evaluator =
+        NetworkEvaluator::new(InstructionSet::slowest(), &Network::embedded(), V::RULE);
     evaluator.reset(&position);
     let (evaluation, [value, rise, fall]) = (evaluator.evaluate(&position), learner.pass.values);
     let actual = evaluation.value.logit();

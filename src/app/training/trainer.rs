@@ -9,7 +9,7 @@ use super::optimiser::Optimiser;
 use super::parameters::{BLOCKS, FloatWeights};
 use crate::eval::network::Weights;
 use crate::eval::network::layout::VIEW;
-use crate::eval::network::simd::with_kernels;
+use crate::eval::network::simd::{InstructionSet, with_kernels};
 use crate::support::envelope::{Envelope, EnvelopeError};
 use crate::support::random::item_random;
 
@@ -77,10 +77,9 @@ impl<'a> Trainer<'a> {
             let rate = self.plan.rate * remaining * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0);
             let mut gradients: Vec<_> =
                 self.learners.iter_mut().map(|learner| &mut learner.gradient).collect();
-            with_kernels!(false, kernels => kernels.enable(
-                #[inline(always)]
-                || self.optimiser.step(&mut self.parameters, &mut gradients, step, rate, self.plan.decay),
-            ));
+            with_kernels!(InstructionSet::fastest(), _kernels => {
+                self.optimiser.step(&mut self.parameters, &mut gradients, step, rate, self.plan.decay)
+            });
             progress(metrics.samples);
             total += metrics;
         }

@@ -1,61 +1,21 @@
-//! The network's state for one search thread, brought up to date only when it is asked.
+//! The network's head, for one search thread.
 
 use std::sync::Arc;
 
 use super::Network;
-use super::features::{Features, tile_count, tile_of};
+use super::accumulator::Accumulator;
+use super::features::Features;
 use super::layout::{
     BOARD_DIVISOR, CHANNELS, HIDDEN, LAYER_LIMIT, LAYER_ONE, TILE_OUTPUTS, VALUES, WEIGHT_ONE,
 };
-use super::model::Model;
-use super::simd::{Bytes, Kernels, Words};
+use super::model::{Model, exchange_views};
+use super::simd::{InstructionSet, Kernels, Words, with_kernels};
 use crate::eval::{BIT, Candidate, Evaluator, Score, StaticEvaluation, Swing};
-use crate::position::board::{Board, Cell, Direction, Grid, Point, REACH, Size};
 use crate::position::rules::{Rule, Variant};
 use crate::position::threats::Position;
-use crate::support::list::List;
-use crate::support::prefetch::prefetch;
 
-/// The deepest ply that is evaluated without allocating.
-const PLIES: usize = 128;
-const CHANGES_PER_MOVE: usize = 4 * 2 * REACH as usize + 1;
 /// The policy's sum is a natural logarithm times 2^19. This makes it a logit times 2^24.
 const LOGIT_FACTOR: i32 = (BIT as f64 * std::f64::consts::LOG2_E * 32.0) as i32;
-
-/// A position on the current line that the network has seen.
-#[derive(Clone, Copy)]
-struct SeenPosition {
-    ply: usize,
-    hash: u64,
-    /// The length of the journal once the snapshot is complete.
-    journal_end: usize,
-    hidden: Option<[i16; HIDDEN]>,
-}
-
-/// The rows of a point's four lines, in one word so that it is read and written whole.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Rows(u64);
-
-impl Rows {
-    #[inline(always)]
-    fn with(self, direction: Direction, row: u16) -> Self {
-        let shift = 16 * direction as usize;
-        Self(self.0 & !(0xffff << shift) | u64::from(row) << shift)
-    }
-
-    #[inline(always)]
-    fn in_table(self, table: &[Bytes]) -> [&Bytes; 4] {
-        let row = |direction: u32| &table[(self.0 >> (16 * direction) & 0xffff) as usize];
-        [row(0), row(1), row(2), row(3)]
-    }
-}
-
-/// A point, and the rows that it had.
-#[derive(Clone, Copy)]
-struct Change {
-    point: Point,
-    rows: Rows,
-}
 
 /// A tile's sum when it last went through its layer, and what came out. Most moves of a search are
 /// near one another, so the other tiles stay as they were.
@@ -80,137 +40,43 @@ impl KnownTile {
     }
 }
 
-pub struct NetworkEvaluator<K> {
-    kernels: K,
-    features: Features,
+pub struct NetworkEvaluator {
+    set: InstructionSet,
     model: Arc<Model>,
-    rows: Grid<Rows>,
-    channels: Grid<Bytes>,
-    tile_of: Grid<u8>,
-    tile_count: usize,
-    /// The sums of the tiles, for each snapshot in turn.
-    tiles: Vec<Words>,
+    accumulator: Accumulator,
     /// For each side to move.
     known_tiles: [Vec<KnownTile>; 2],
-    snapshots: Vec<SeenPosition>,
-    /// The earlier rows and channels of the points that later snapshots changed.
-    journal: Vec<Change>,
-    old_channels: Vec<Bytes>,
-    /// Those of the move in hand.
-    changes: List<Change, { CHANGES_PER_MOVE.next_power_of_two() }>,
+    /// The layer that both the value and the policy start from, and the hash of its position.
+    hidden: [i16; HIDDEN],
+    prepared: Option<u64>,
 }
 
-impl<K: Kernels> NetworkEvaluator<K> {
-    pub fn new(kernels: K, network: &Network, rule: Rule) -> Self {
+impl NetworkEvaluator {
+    pub fn new(set: InstructionSet, network: &Network, rule: Rule) -> Self {
         Self {
-            kernels,
-            features: Features::of(rule),
+            set,
             model: network.model(rule),
-            rows: Grid::filled(Rows(0)),
-            channels: Grid::filled(Bytes::ZERO),
-            tile_of: Grid::filled(0),
-            tile_count: 0,
-            tiles: Vec::new(),
+            accumulator: Accumulator::new(Features::of(rule)),
             known_tiles: Default::default(),
-            changes: List::new(Change { point: Point::NOWHERE, rows: Rows(0) }),
-            snapshots: Vec::with_capacity(PLIES + 1),
-            journal: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
-            old_channels: Vec::with_capacity(PLIES * CHANGES_PER_MOVE),
+            hidden: [0; _],
+            prepared: None,
         }
     }
 
-    fn clear(&mut self, size: Size) {
-        self.tile_count = tile_count(size);
-        self.tiles.clear();
-        self.tiles.reserve((PLIES + 1) * self.tile_count);
-        self.tiles.resize(self.tile_count, Words::ZERO);
-        self.known_tiles.iter_mut().for_each(|it| it.resize(self.tile_count, KnownTile::NONE));
-        self.channels.fill(Bytes::ZERO);
-        self.snapshots.clear();
-        self.journal.clear();
-        self.old_channels.clear();
-    }
-
-    /// Drops the snapshots that are no longer on the position's line, and adds one for the position.
+    /// Works out the hidden layer.
     #[inline(always)]
-    fn catch_up<V: Variant>(&mut self, position: &Position<V>) {
-        let on_line =
-            |snapshot: &SeenPosition| position.hash_at(snapshot.ply) == Some(snapshot.hash);
-        let kept =
-            self.snapshots.iter().rposition(on_line).expect("the root is always on the line");
-        let SeenPosition { ply, journal_end, .. } = self.snapshots[kept];
-        let undone = self.journal[journal_end..].iter().zip(&self.old_channels[journal_end..]);
-        for (change, channels) in undone.rev() {
-            self.rows[change.point] = change.rows;
-            self.channels[change.point] = *channels;
-        }
-        self.journal.truncate(journal_end);
-        self.old_channels.truncate(journal_end);
-        self.snapshots.truncate(kept + 1);
-        self.tiles.truncate((kept + 1) * self.tile_count);
-        if ply < position.ply() {
-            self.tiles.extend_from_within(kept * self.tile_count..);
-            for ply in ply..position.ply() {
-                if let Some(point) = position.move_at(ply) {
-                    self.refresh_around(position.board(), point);
-                }
-            }
-            self.push_frame(position);
-        }
-    }
-
-    fn push_frame<V: Variant>(&mut self, position: &Position<V>) {
-        let (ply, hash) = (position.ply(), position.hash());
-        self.snapshots.push(SeenPosition {
-            ply,
-            hash,
-            journal_end: self.journal.len(),
-            hidden: None,
-        });
-    }
-
-    /// Finds all the rows that change before it sums any, so that their cache misses overlap.
-    #[inline(always)]
-    fn refresh_around(&mut self, board: &Board, point: Point) {
-        let changes = &mut self.changes;
-        changes.clear();
-        changes.push_if(Change { point, rows: self.rows[point] }, true);
-        let (features, table) = (self.features, &self.model.rows[..]);
-        self.rows[point] = rows_at(features, board, point);
-        for direction in Direction::ALL {
-            let window = board.window(point, direction);
-            for steps in [-5, -4, -3, -2, -1, 1, 2, 3, 4, 5] {
-                let (point, window) = (point.step(direction, steps), window.step(steps));
-                let (row, rows) = (features.row(window, direction), self.rows[point]);
-                prefetch(table.as_ptr().wrapping_add(row.into()));
-                self.rows[point] = rows.with(direction, row);
-                let differs = (self.rows[point] != rows) & (window.centre() != Cell::Neutral);
-                changes.push_if(Change { point, rows }, differs);
-            }
-        }
-        self.journal.extend_from_slice(changes);
-        self.old_channels.extend(changes.iter().map(|change| self.channels[change.point]));
-        let first_tile = self.tiles.len() - self.tile_count;
-        for &Change { point, .. } in changes.iter() {
-            let tile = &mut self.tiles[first_tile + usize::from(self.tile_of[point])];
-            self.kernels.refresh(self.rows[point].in_table(table), &mut self.channels[point], tile);
-        }
-    }
-
-    /// Works out the layer that both the value and the policy start from.
-    #[inline(always)]
-    fn prepare<V: Variant>(&mut self, position: &Position<V>) {
-        self.catch_up(position);
-        let snapshot = self.snapshots.last_mut().expect("catching up leaves a snapshot");
-        if snapshot.hidden.is_some() {
+    fn prepare<V: Variant>(&mut self, kernels: impl Kernels, position: &Position<V>) {
+        if self.prepared.replace(position.hash()) == Some(position.hash()) {
             return;
         }
+        self.accumulator.catch_up(kernels, &self.model.rows, position);
         let head = &self.model.heads[position.side()];
         let (mut board, mut pooled) = ([0; CHANNELS], [0; TILE_OUTPUTS]);
-        let tiles = &self.tiles[self.tiles.len() - self.tile_count..];
+        let tiles = self.accumulator.tiles();
         for (tile, known) in tiles.iter().zip(&mut self.known_tiles[position.side()]) {
+            let tile = &Words(exchange_views(&tile.0, position.side()));
             if known.replace(tile) {
-                known.outputs = self.kernels.dense(&head.tile, &tile.0, 0);
+                known.outputs = kernels.dense(&head.tile, &known.sum.0, 0);
             }
             add_saturating(&mut board, &tile.0);
             add_saturating(&mut pooled, &known.outputs);
@@ -221,21 +87,53 @@ impl<K: Kernels> NetworkEvaluator<K> {
             *input = sum >> BOARD_DIVISOR.ilog2();
         }
         input[CHANNELS..].copy_from_slice(&pooled);
-        snapshot.hidden = Some(self.kernels.dense(&head.first, &input, 0));
+        self.hidden = kernels.dense(&head.first, &input, 0);
     }
 
     #[inline(always)]
-    fn hidden(&self) -> &[i16; HIDDEN] {
-        self.snapshots.last().and_then(|it| it.hidden.as_ref()).expect("it has been prepared")
+    fn value<V: Variant>(
+        &mut self,
+        kernels: impl Kernels,
+        position: &Position<V>,
+    ) -> StaticEvaluation {
+        self.prepare(kernels, position);
+        let head = &self.model.heads[position.side()];
+        let second = kernels.dense(&head.second, &self.hidden, 0);
+        let mut outputs = [0; VALUES];
+        for (output, (weights, bias)) in outputs.iter_mut().zip(&head.values) {
+            let mut sum = *bias;
+            for index in 0..HIDDEN {
+                sum += i32::from(second[index]) * i32::from(weights[index]);
+            }
+            *output = sum / LAYER_ONE * Score::SCALE / WEIGHT_ONE;
+        }
+        let [value, rise, fall] = outputs;
+        StaticEvaluation {
+            value: Score::estimate(value),
+            rise: Swing::of(rise),
+            fall: Swing::of(fall),
+        }
     }
-}
 
-#[inline(always)]
-fn rows_at(features: Features, board: &Board, point: Point) -> Rows {
-    let add = |rows: Rows, direction| {
-        rows.with(direction, features.row(board.window(point, direction), direction))
-    };
-    Direction::ALL.into_iter().fold(Rows(0), add)
+    #[inline(always)]
+    fn rate<V: Variant>(
+        &mut self,
+        kernels: impl Kernels,
+        position: &Position<V>,
+        candidates: &mut [Candidate],
+    ) {
+        self.prepare(kernels, position);
+        let head = &self.model.heads[position.side()];
+        let mix = kernels.dense(&head.mixer, &self.hidden, -LAYER_LIMIT);
+        let (filter, mix) = (&head.filters[position.side()], exchange_views(&mix, position.side()));
+        for Candidate { point, logit } in candidates {
+            let [below, [left, centre, right], above] = self.accumulator.channels().square(*point);
+            let straight = [[left, right], [below[1], above[1]]];
+            let diagonal = [[below[0], above[2]], [below[2], above[0]]];
+            let sum = kernels.filter(filter, centre, [straight, diagonal], &mix);
+            *logit = (((sum >> 12) * LOGIT_FACTOR) >> 12).clamp(-8000, 8000) as i16;
+        }
+    }
 }
 
 #[inline(always)]
@@ -245,78 +143,30 @@ fn add_saturating<const N: usize>(sums: &mut [i16; N], terms: &[i16; N]) {
     }
 }
 
-impl<K: Kernels> Evaluator for NetworkEvaluator<K> {
+impl Evaluator for NetworkEvaluator {
     fn reset<V: Variant>(&mut self, position: &Position<V>) {
-        let (board, size) = (position.board(), position.board().size());
-        self.clear(size);
-        self.kernels.enable(
-            #[inline(always)]
-            || {
-                for point in size.points() {
-                    self.tile_of[point] = tile_of(size, point) as u8;
-                    self.rows[point] = rows_at(self.features, board, point);
-                    let (rows, tile) =
-                        (self.rows[point].in_table(&self.model.rows), tile_of(size, point));
-                    self.kernels.refresh(rows, &mut self.channels[point], &mut self.tiles[tile]);
-                }
-            },
-        );
-        self.push_frame(position);
+        with_kernels!(self.set, kernels => self.accumulator.reset(kernels, &self.model.rows, position));
+        let count = self.accumulator.tiles().len();
+        self.known_tiles.iter_mut().for_each(|tiles| tiles.resize(count, KnownTile::NONE));
+        self.prepared = None;
     }
 
+    #[inline(always)]
     fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> StaticEvaluation {
-        self.kernels.enable(
-            #[inline(always)]
-            || {
-                self.prepare(position);
-                let head = &self.model.heads[position.side()];
-                let second = self.kernels.dense(&head.second, self.hidden(), 0);
-                let mut outputs = [0; VALUES];
-                for (output, (weights, bias)) in outputs.iter_mut().zip(&head.values) {
-                    let mut sum = *bias;
-                    for index in 0..HIDDEN {
-                        sum += i32::from(second[index]) * i32::from(weights[index]);
-                    }
-                    *output = sum / LAYER_ONE * Score::SCALE / WEIGHT_ONE;
-                }
-                let [value, rise, fall] = outputs;
-                StaticEvaluation {
-                    value: Score::estimate(value),
-                    rise: Swing::of(rise),
-                    fall: Swing::of(fall),
-                }
-            },
-        )
+        with_kernels!(self.set, kernels => self.value(kernels, position))
     }
 
+    #[inline(always)]
     fn policy<V: Variant>(&mut self, position: &Position<V>, candidates: &mut [Candidate]) {
-        self.kernels.enable(
-            #[inline(always)]
-            || {
-                self.prepare(position);
-                let head = &self.model.heads[position.side()];
-                let mix = self.kernels.dense(&head.mixer, self.hidden(), -LAYER_LIMIT);
-                for Candidate { point, logit } in candidates {
-                    let at = |direction, steps| &self.channels[point.step(direction, steps)];
-                    let sides = |direction| [at(direction, -1), at(direction, 1)];
-                    let [row, column, diagonal, antidiagonal] = Direction::ALL;
-                    let rings =
-                        [[sides(row), sides(column)], [sides(diagonal), sides(antidiagonal)]];
-                    let sum =
-                        self.kernels.filter(&head.filter, &self.channels[*point], rings, &mix);
-                    *logit = (((sum >> 12) * LOGIT_FACTOR) >> 12).clamp(-8000, 8000) as i16;
-                }
-            },
-        );
+        with_kernels!(self.set, kernels => self.rate(kernels, position, candidates));
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::network::simd::{Scalar, with_kernels};
     use crate::position::board::testing::{for_seeds, random_board, transformed};
-    use crate::position::board::{Colour, Symmetry};
+    use crate::position::board::{Board, Colour, Size, Symmetry};
     use crate::position::rules::{Renju, with_variant};
 
     fn judge<V: Variant>(
@@ -331,14 +181,15 @@ mod tests {
 
     fn judge_afresh<V: Variant>(board: &Board, side: Colour) -> (StaticEvaluation, Vec<Candidate>) {
         let position = Position::<V>::new(board, side);
-        let mut evaluator = NetworkEvaluator::new(Scalar, &Network::embedded(), V::RULE);
+        let mut evaluator =
+            NetworkEvaluator::new(InstructionSet::slowest(), &Network::embedded(), V::RULE);
         evaluator.reset(&position);
         judge(&mut evaluator, &position)
     }
 
-    fn wander<V: Variant>(kernels: impl Kernels, random: &mut fastrand::Rng) {
+    fn wander<V: Variant>(set: InstructionSet, random: &mut fastrand::Rng) {
         let mut position = Position::<V>::new(&random_board(random), Colour::Black);
-        let mut evaluator = NetworkEvaluator::new(kernels, &Network::embedded(), V::RULE);
+        let mut evaluator = NetworkEvaluator::new(set, &Network::embedded(), V::RULE);
         evaluator.reset(&position);
         for _ in 0..60 {
             let near: Vec<_> = position.neighbourhood().into_iter().collect();
@@ -357,9 +208,9 @@ mod tests {
     #[test]
     fn lazy_vector_updates_match_a_fresh_scalar_evaluation() {
         for rule in Rule::ALL {
-            for_seeds(8, |random| {
-                with_variant!(rule, V => with_kernels!(false, kernels => wander::<V>(kernels, random)));
-            });
+            for set in InstructionSet::all() {
+                for_seeds(8, |random| with_variant!(rule, V => wander::<V>(set, random)));
+            }
         }
     }
 

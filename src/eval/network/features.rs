@@ -50,8 +50,7 @@ impl Features {
 
     #[inline(always)]
     pub fn row(self, window: Window, direction: Direction) -> u16 {
-        let line = self.lines.number(window.centre(), Code::of(window));
-        (direction as usize / 2 * self.lines.count() + line) as u16
+        direction as u16 / 2 * self.lines.count() as u16 + self.lines.number_of(window)
     }
 
     /// Whether a row is diagonal, as 0 or 1, and an example of its line.

@@ -2,13 +2,16 @@
 
 use std::sync::LazyLock;
 
-use crate::position::board::{Cell, Colour};
+use crate::position::board::{Cell, Colour, REACH, Window};
 use crate::position::threats::{Code, Half};
 
 /// The plain lines through a stone, and all plain lines. A half has 63 states for one colour, and
 /// 120 for both.
 pub const OWN_LINES: usize = pairs(63);
 pub const LINES: usize = pairs(120) + 2 * OWN_LINES + 1;
+
+const SIX_CELLS: usize = 1 << 12;
+const RANKS: usize = 512;
 
 const CENTRES: [Cell; 4] = [Cell::Empty, Cell::Black, Cell::White, Cell::Neutral];
 
@@ -25,6 +28,11 @@ pub struct Lines {
     examples: Vec<(Cell, Code)>,
     /// Each half with the colours exchanged.
     swapped: Vec<Half>,
+    /// For a centre with the cells behind it, and with those ahead: the half's state, counted on
+    /// from one kind of centre to the next.
+    ranks: Box<[[u16; SIX_CELLS]; 2]>,
+    /// For each rank: a line's number less its lower rank, if this is the higher one.
+    offsets: Box<[u16; RANKS]>,
 }
 
 impl Lines {
@@ -60,7 +68,10 @@ impl Lines {
         });
         let swapped = Half::all().map(|half| Half::from_cells(half.cells().map(swap))).collect();
         let any = (Cell::Empty, Code::all().next().expect("there are codes"));
-        let mut lines = Self { states, starts, examples: vec![any; count], swapped };
+        let (ranks, offsets) = (Box::new([[0; _]; 2]), Box::new([0; _]));
+        let examples = vec![any; count];
+        let mut lines = Self { states, starts, examples, swapped, ranks, offsets };
+        lines.rank_states();
         for centre in CENTRES {
             for code in Code::all() {
                 let line = lines.number(centre, code);
@@ -68,6 +79,33 @@ impl Lines {
             }
         }
         lines
+    }
+
+    fn rank_states(&mut self) {
+        let mut first_rank = 0;
+        for (centre, states) in self.states.iter().enumerate() {
+            for bits in 0..SIX_CELLS / 4 {
+                let mut cells = [0, 2, 4, 6, 8].map(|shift| Cell::from_bits(bits as u64 >> shift));
+                let rank = |cells| first_rank + u16::from(states[Half::from_cells(cells).index()]);
+                self.ranks[1][bits << 2 | centre] = rank(cells);
+                cells.reverse();
+                self.ranks[0][centre << 10 | bits] = rank(cells);
+            }
+            let count = u16::from(states.iter().copied().fold(0, u8::max)) + 1;
+            for state in 0..count {
+                let first_line = (self.starts[centre] + pairs(state.into())) as u16;
+                self.offsets[usize::from(first_rank + state)] = first_line - first_rank;
+            }
+            first_rank += count;
+        }
+    }
+
+    /// As [`Self::number`], but quicker.
+    #[inline(always)]
+    pub fn number_of(&self, window: Window) -> u16 {
+        let behind = self.ranks[0][window.step(-REACH).six_cells()];
+        let ahead = self.ranks[1][window.six_cells()];
+        self.offsets[usize::from(behind.max(ahead)) % RANKS] + behind.min(ahead)
     }
 
     #[inline(always)]
@@ -127,10 +165,27 @@ fn usable_cells(half: Half, colour: Colour) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::position::board::Direction;
+    use crate::position::board::testing::{for_seeds, random_board};
 
     #[test]
     fn the_plain_lines_are_those_that_a_network_stores() {
         assert_eq!(Lines::plain().count(), LINES);
+    }
+
+    #[test]
+    fn a_window_gets_the_number_of_its_code() {
+        for lines in [Lines::plain(), Lines::with_ends()] {
+            for_seeds(20, |random| {
+                let board = random_board(random);
+                for point in board.size().points() {
+                    for window in Direction::ALL.map(|direction| board.window(point, direction)) {
+                        let number = lines.number(window.centre(), Code::of(window));
+                        assert_eq!(usize::from(lines.number_of(window)), number);
+                    }
+                }
+            });
+        }
     }
 
     #[test]

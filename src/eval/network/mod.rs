@@ -1,5 +1,6 @@
 //! The value and policy network. docs/network.md describes its layers.
 
+mod accumulator;
 mod evaluator;
 pub mod features;
 pub mod layout;

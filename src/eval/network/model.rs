@@ -1,5 +1,7 @@
 //! The weights of one rule, summed and arranged for the kernels.
 
+use std::sync::Arc;
+
 use super::Weights;
 use super::features::Features;
 use super::layout::{
@@ -13,8 +15,8 @@ use crate::position::rules::Rule;
 pub struct Model {
     /// Black's view, then White's.
     pub rows: Box<[Bytes]>,
-    /// For each side to move.
-    pub heads: [Head; 2],
+    /// For each side to move. Sides with one role share theirs, which then fits the first cache.
+    pub heads: [Arc<Head>; 2],
 }
 
 pub struct Head {
@@ -24,15 +26,19 @@ pub struct Head {
     /// The weights and the bias of each of the value layer's outputs.
     pub values: [([i16; HIDDEN], i32); VALUES],
     pub mixer: Dense<HIDDEN, CHANNELS>,
-    pub filter: Filter,
+    /// For each side to move.
+    pub filters: [Filter; 2],
 }
 
 impl Model {
     pub fn new(weights: &Weights, rule: Rule) -> Self {
         let features = Features::of(rule);
+        let [black, white] = Colour::BOTH.map(|side| Role::of(rule, side));
+        let head = |role| Arc::new(Head::new(weights, role));
+        let first = head(black);
         Self {
             rows: features.rows().map(|row| sum_factors(weights, features, row)).collect(),
-            heads: Colour::BOTH.map(|side| Head::new(weights, rule, side)),
+            heads: [first.clone(), if white == black { first } else { head(white) }],
         }
     }
 }
@@ -54,52 +60,57 @@ fn sum_factors(weights: &Weights, features: Features, row: usize) -> Bytes {
 }
 
 impl Head {
-    fn new(weights: &Weights, rule: Rule, side: Colour) -> Self {
-        let own = &weights.heads[Role::of(rule, side).offset()..];
+    fn new(weights: &Weights, role: Role) -> Self {
+        let own = &weights.heads[role.offset()..];
         let head: Vec<i16> = (0..HEAD)
             .map(|index| {
                 let (least, most) = head_limits(index);
                 (i32::from(weights.heads[index]) + i32::from(own[index])).clamp(least, most) as i16
             })
             .collect();
-        // A head is stored with the mover's view first, but points always hold Black's first.
-        let stored =
-            |channel| if channel < CHANNELS { channel ^ (side as usize * VIEW) } else { channel };
-        let same = |index| index;
-        let filter_row = |row: usize| {
-            std::array::from_fn(|channel| head[FILTER.start + row * CHANNELS + stored(channel)])
-        };
-        let step = (WEIGHT_ONE / FILTER_ONE) as i16;
         Self {
-            tile: dense(&head, TILE, stored, same),
-            first: dense(&head, FIRST, stored, same),
-            second: dense(&head, SECOND, same, same),
+            tile: dense(&head, TILE),
+            first: dense(&head, FIRST),
+            second: dense(&head, SECOND),
             values: std::array::from_fn(|output| {
                 let weights =
                     std::array::from_fn(|input| head[VALUE.start + VALUES * input + output]);
                 (weights, i32::from(head[VALUE.biases() + output]) * LAYER_ONE)
             }),
-            mixer: dense(&head, MIXER, same, stored),
-            filter: Filter {
-                weights: [0, 1, 2]
-                    .map(|row| filter_row(row).map(|weight| (weight + step / 2).div_euclid(step))),
-                biases: filter_row(3)
-                    .map(|bias| bias * (CHANNEL_ONE * FILTER_ONE / WEIGHT_ONE) as i16),
-            },
+            mixer: dense(&head, MIXER),
+            filters: Colour::BOTH.map(|side| filter(&head, side)),
         }
     }
+}
+
+/// A head is stored with the mover's view first, but points always hold Black's first.
+fn filter(head: &[i16], side: Colour) -> Filter {
+    let rows = head[FILTER.start..FILTER.end()].as_chunks().0;
+    let row = |index: usize| exchange_views(&rows[index], side);
+    let step = (WEIGHT_ONE / FILTER_ONE) as i16;
+    Filter {
+        weights: [0, 1, 2]
+            .map(|index| row(index).map(|weight| (weight + step / 2).div_euclid(step))),
+        biases: row(3).map(|bias| bias * (CHANNEL_ONE * FILTER_ONE / WEIGHT_ONE) as i16),
+    }
+}
+
+/// Turns channels with Black's view first into those with the view of `side` first, and back.
+#[inline(always)]
+pub fn exchange_views(channels: &[i16; CHANNELS], side: Colour) -> [i16; CHANNELS] {
+    let (views, mut result) = (channels.as_chunks::<VIEW>().0, [0; CHANNELS]);
+    result[..VIEW].copy_from_slice(&views[side as usize]);
+    result[VIEW..].copy_from_slice(&views[!side as usize]);
+    result
 }
 
 fn dense<const INPUTS: usize, const OUTPUTS: usize>(
     head: &[i16],
     layer: Layer<INPUTS, OUTPUTS>,
-    stored_input: impl Fn(usize) -> usize,
-    stored_output: impl Fn(usize) -> usize,
 ) -> Dense<INPUTS, OUTPUTS> {
-    let weight =
-        |input, output| head[layer.start + stored_input(input) * OUTPUTS + stored_output(output)];
-    Dense::new(weight, |output| {
+    Dense::new(
+        |input, output| head[layer.start + input * OUTPUTS + output],
         // Half a step makes the kernel's shift round to the nearest.
-        i32::from(head[layer.biases() + stored_output(output)]) * LAYER_ONE + WEIGHT_ONE / 2
-    })
+        |output| i32::from(head[layer.biases() + output]) * LAYER_ONE + WEIGHT_ONE / 2,
+    )
 }

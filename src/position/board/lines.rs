@@ -54,6 +54,15 @@ impl Board {
         let (line, place) = locate(point, direction);
         Window(self.lines[direction as usize][line].rotate_right(2 * place as u32))
     }
+
+    #[inline(always)]
+    pub fn windows(&self, point: Point) -> [Window; 4] {
+        let mut windows = [Window(0); 4];
+        for direction in Direction::ALL {
+            windows[direction as usize] = self.window(point, direction);
+        }
+        windows
+    }
 }
 
 /// The word that holds `point`, and its place there.
@@ -90,6 +99,12 @@ impl Window {
     #[inline(always)]
     pub fn ahead(self) -> usize {
         (self.0 >> 2 & Self::HALF_MASK) as usize
+    }
+
+    /// Six cells from this one on, this one in the lowest bits.
+    #[inline(always)]
+    pub fn six_cells(self) -> usize {
+        (self.0 & (Self::HALF_MASK << 2 | 3)) as usize
     }
 
     /// The five cells behind, the nearest in the highest bits.

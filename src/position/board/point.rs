@@ -142,6 +142,14 @@ impl<T: Copy> Grid<T> {
     pub fn fill(&mut self, value: T) {
         self.0.fill(value);
     }
+
+    /// The values of a point of the board and of its neighbours, by rows from the bottom left.
+    #[inline(always)]
+    pub fn square(&self, point: Point) -> [[&T; 3]; 3] {
+        let values = &self.0[point.index() - GRID_SIDE - 1..][..2 * GRID_SIDE + 3];
+        let row = |start: usize| [&values[start], &values[start + 1], &values[start + 2]];
+        [row(0), row(GRID_SIDE), row(2 * GRID_SIDE)]
+    }
 }
 
 impl<T> Index<Point> for Grid<T> {

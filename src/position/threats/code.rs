@@ -19,6 +19,8 @@ struct HalfTables {
     cells: [u16; Half::COUNT],
     /// A bit for each empty cell before the cut, the nearest lowest.
     open: [u8; 256],
+    /// The same, with the stones before the cut.
+    visible: [u8; 256],
 }
 
 static HALVES: HalfTables = {
@@ -27,6 +29,7 @@ static HALVES: HalfTables = {
         behind: [0; RAW_STATES],
         cells: [0; Half::COUNT],
         open: [0; _],
+        visible: [0; _],
     };
     let mut count = 0;
     // Downwards, since cutting only sets bits: a cut state is numbered before its longer forms.
@@ -36,6 +39,7 @@ static HALVES: HalfTables = {
         if cut(raw) == raw {
             tables.cells[count] = raw as u16;
             tables.open[count] = open_cells(raw);
+            tables.visible[count] = visible_cells(raw);
             tables.ahead[raw] = count as u8;
             count += 1;
         }
@@ -69,6 +73,18 @@ const fn open_cells(raw: usize) -> u8 {
         index += 1;
     }
     result
+}
+
+const fn visible_cells(raw: usize) -> u8 {
+    let (mut colours_seen, mut index) = (0, 0);
+    while index < CELLS {
+        colours_seen |= raw >> (2 * index) & 3;
+        if colours_seen == Cell::Neutral as usize {
+            break;
+        }
+        index += 1;
+    }
+    (1 << index) - 1
 }
 
 const fn reversed(raw: usize) -> usize {
@@ -155,6 +171,13 @@ impl Code {
     pub fn open_cells(self) -> u16 {
         u16::from(HALVES.open[self.behind.index()])
             | u16::from(HALVES.open[self.ahead.index()]) << CELLS
+    }
+
+    /// As [`Self::open_cells`], with the stones too whose own lines reach the point.
+    #[inline(always)]
+    pub fn visible_cells(self) -> u16 {
+        u16::from(HALVES.visible[self.behind.index()])
+            | u16::from(HALVES.visible[self.ahead.index()]) << CELLS
     }
 
     /// The cell `steps` from the centre; a wall for the centre itself and for all out of reach.

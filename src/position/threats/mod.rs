@@ -9,6 +9,7 @@ mod defence;
 mod foul;
 mod hash;
 mod index;
+mod neighbours;
 mod position;
 mod shape;
 mod tables;
@@ -21,6 +22,7 @@ pub use defence::{Forced, Replies};
 pub use hash::hash_of;
 #[cfg(feature = "study")]
 pub use hash::{WHITE_TO_MOVE, stone_key};
+pub use neighbours::Neighbours;
 pub use position::Position;
 pub use shape::{Shape, Shapes, Steps};
 pub use tables::Tables;

@@ -5,30 +5,14 @@ use std::marker::PhantomData;
 use super::hash::{WHITE_TO_MOVE, hash_of, stone_key};
 use super::index::ThreatIndex;
 use super::shape::ShapePair;
-use super::{Code, Shapes, Tables, Threat};
-use crate::position::board::{Bitboard, Board, Cell, Colour, Direction, Grid, Point, REACH, Size};
+use super::{Code, Neighbours, Shapes, Tables, Threat};
+use crate::position::board::{Bitboard, Board, Cell, Colour, Direction, Grid, Point, Size};
 use crate::position::rules::Variant;
 use crate::position::rules::referee::Ruling;
 use crate::support::list::List;
 
 /// Room to fill the largest board, with passes to spare.
 const MAX_PLIES: usize = Size::MAX_AREA + 256;
-/// The cells in reach along one line.
-const LINE: usize = 2 * REACH as usize;
-
-/// The direction of each cell in reach of a point, and the steps to it: for each line, those
-/// behind and then those ahead, as [`Code::open_cells`] numbers them.
-const NEIGHBOURS: [(Direction, i8); 64] = {
-    let mut neighbours = [(Direction::Row, 0); _];
-    let mut index = 0;
-    while index < 4 * LINE {
-        let distance = (index % REACH as usize) as i8 + 1;
-        let steps = if index % LINE < REACH as usize { -distance } else { distance };
-        neighbours[index] = (Direction::ALL[index / LINE], steps);
-        index += 1;
-    }
-    neighbours
-};
 
 /// What is needed to undo one move.
 #[derive(Clone)]
@@ -154,17 +138,12 @@ impl<V: Variant> Position<V> {
         let frame = &mut self.frames[ply];
         let (tables, shapes, threats) = (self.tables, &mut self.shapes, &mut self.threats);
 
-        // One loop for all four lines, since the end of each loop is a mispredicted branch.
-        let windows = Direction::ALL.map(|direction| self.board.window(point, direction));
-        let open_cells = |cells, &window| cells << LINE | u64::from(Code::of(window).open_cells());
-        let mut cells = windows.iter().rev().fold(0, open_cells) & Self::CELLS_THAT_MATTER;
+        let windows = self.board.windows(point);
+        let cells = |code: Code| code.open_cells() & Self::CELLS_THAT_MATTER;
         let table = tables.shape_table();
         frame.shapes.clear();
-        while cells != 0 {
-            let (direction, steps) = NEIGHBOURS[cells.trailing_zeros() as usize];
-            cells &= cells - 1;
-            let neighbour = point.step(direction, steps.into());
-            let new = table[Code::of(windows[direction as usize].step(steps.into())).index()];
+        for (neighbour, direction, window) in Neighbours::of(point, &windows, cells) {
+            let new = table[Code::of(window).index()];
             let old = std::mem::replace(&mut shapes[neighbour][direction as usize], new);
             frame.shapes.push_if((neighbour, direction, old), old != new);
         }
@@ -218,11 +197,8 @@ impl<V: Variant> Position<V> {
         self.empty_count += 1;
     }
 
-    /// Those of [`NEIGHBOURS`] whose shapes a stone can change: the fifth only if ends matter.
-    const CELLS_THAT_MATTER: u64 = match V::ENDS_MATTER {
-        true => u64::MAX,
-        false => 0b01111_01111_01111_01111_01111_01111_01111_01111,
-    };
+    /// The cells of a line whose shapes a stone can change: the fifth only if ends matter.
+    const CELLS_THAT_MATTER: u16 = if V::ENDS_MATTER { 0b11111_11111 } else { 0b01111_01111 };
 
     #[inline(always)]
     fn toggle_stone(&mut self, point: Point) {

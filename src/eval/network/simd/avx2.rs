@@ -5,10 +5,10 @@ use std::arch::x86_64::*;
 use super::{Bytes, Dense, Filter, Kernels, Rings, WEIGHT_BITS, Words};
 use crate::eval::network::layout::{CHANNELS, LAYER_LIMIT};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Avx2(());
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,bmi1,bmi2")]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
@@ -44,12 +44,15 @@ impl Avx2 {
 
 impl Kernels for Avx2 {
     fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2");
+        has_all.then_some(Self(()))
     }
 
     #[inline(always)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
-        // SAFETY: `self` proves AVX2.
+        // SAFETY: `self` proves these instructions.
         unsafe { with_avx2(work) }
     }
 

@@ -4,19 +4,10 @@
 mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(not(target_feature = "simd128"))]
 mod scalar;
 #[cfg(target_feature = "simd128")]
 mod simd128;
-
-#[cfg(target_arch = "x86_64")]
-pub use avx2::Avx2 as Vector;
-#[cfg(target_arch = "aarch64")]
-pub use neon::Neon as Vector;
-pub use scalar::Scalar;
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
-pub use scalar::Scalar as Vector;
-#[cfg(target_feature = "simd128")]
-pub use simd128::Simd128 as Vector;
 
 use super::layout::{CHANNELS, WEIGHT_ONE};
 
@@ -89,7 +80,7 @@ pub trait Kernels: Copy + Send + Sync + 'static {
     fn detect() -> Option<Self>;
 
     /// Runs `work`, which should be inlined, compiled for this instruction set.
-    #[inline(always)]
+    #[inline(never)]
     fn enable<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
@@ -110,18 +101,70 @@ pub trait Kernels: Copy + Send + Sync + 'static {
     fn filter(self, filter: &Filter, centre: &Bytes, rings: Rings, mix: &[i16; CHANNELS]) -> i32;
 }
 
-/// Evaluates an expression with the best kernels of this processor, or the scalar ones on request.
+/// Kernels that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub enum InstructionSet {
+    // A module that loads at all has the instructions, and is smaller without the twin.
+    #[cfg(not(target_feature = "simd128"))]
+    Scalar(scalar::Scalar),
+    #[cfg(target_feature = "simd128")]
+    Simd128(simd128::Simd128),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl InstructionSet {
+    /// From the slowest to the fastest.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(not(target_feature = "simd128"))]
+            Kernels::detect().map(Self::Scalar),
+            #[cfg(target_feature = "simd128")]
+            Kernels::detect().map(Self::Simd128),
+            #[cfg(target_arch = "aarch64")]
+            Kernels::detect().map(Self::Neon),
+            #[cfg(target_arch = "x86_64")]
+            Kernels::detect().map(Self::Avx2),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    pub fn slowest() -> Self {
+        Self::all().next().expect("one set needs no detection")
+    }
+
+    pub fn fastest() -> Self {
+        Self::all().last().expect("one set needs no detection")
+    }
+}
+
+/// Evaluates an expression, which should be inlined, compiled for an [`InstructionSet`].
 macro_rules! with_kernels {
-    ($scalar:expr, $kernels:ident => $body:expr) => {{
-        use $crate::eval::network::simd::{Kernels, Scalar, Vector};
-        match <Vector as Kernels>::detect() {
-            Some($kernels) if !$scalar => $body,
-            // A module that loads at all has the instructions, and is smaller without the twin.
-            _ if const { cfg!(target_feature = "simd128") } => unreachable!(),
-            _ => {
-                let $kernels = Scalar;
-                $body
-            }
+    ($set:expr, $kernels:ident => $body:expr) => {{
+        use $crate::eval::network::simd::{InstructionSet as Set, Kernels};
+        match $set {
+            #[cfg(not(target_feature = "simd128"))]
+            Set::Scalar($kernels) => $kernels.enable(
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128($kernels) => $kernels.enable(
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon($kernels) => $kernels.enable(
+                #[inline(always)]
+                || $body,
+            ),
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2($kernels) => $kernels.enable(
+                #[inline(always)]
+                || $body,
+            ),
         }
     }};
 }
@@ -131,6 +174,7 @@ pub(crate) use with_kernels;
 mod tests {
     use std::array::from_fn;
 
+    use super::scalar::Scalar;
     use super::*;
     use crate::position::board::testing::for_seeds;
 
@@ -167,6 +211,8 @@ mod tests {
 
     #[test]
     fn vector_kernels_match_the_scalar_ones() {
-        for_seeds(200, |random| with_kernels!(false, kernels => compare(kernels, random)));
+        for set in InstructionSet::all() {
+            for_seeds(200, |random| with_kernels!(set, kernels => compare(kernels, random)));
+        }
     }
 }

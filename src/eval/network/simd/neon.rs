@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use super::{Bytes, Dense, Filter, Kernels, Rings, WEIGHT_BITS, Words};
 use crate::eval::network::layout::{CHANNELS, LAYER_LIMIT};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Neon(());
 
 impl Neon {

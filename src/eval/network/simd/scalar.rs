@@ -3,7 +3,7 @@
 use super::{Bytes, Dense, Filter, Kernels, Rings, WEIGHT_BITS, Words};
 use crate::eval::network::layout::{CHANNELS, LAYER_LIMIT};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Scalar;
 
 impl Kernels for Scalar {
