@@ -131,6 +131,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let margin = parameters.futility_base + parameters.futility_per_ply * depth / PLY;
         let margin = scaled(margin, node.rise, parameters.futility_swing);
         node.evaluation + margin <= query.alpha
+            // No evaluation reaches a win, so this would hide every quicker win that starts quietly.
+            && !(query.alpha.is_win() && shared.limits.is_analysis)
             && self.position.threat(pick.point, self.position.side()) < Threat::OpenThree
     }
 }

@@ -323,6 +323,13 @@ fn an_analysis_shortens_a_proof_and_plays_it_to_the_five() {
 }
 
 #[test]
+fn an_analysis_finds_a_quicker_win_that_needs_a_quiet_move() {
+    let game = game_of(Rule::Freestyle, "h8 h10 g7 h13 f7 h12");
+    let limits = Limits { is_analysis: true, ..Limits::nodes(1_000_000) };
+    assert_eq!(Engine::default().search(&game, &limits).unwrap().score(), Score::win_in(13));
+}
+
+#[test]
 fn an_analysis_goes_on_where_a_game_would_play_its_only_move() {
     let game = game_of(Rule::Freestyle, "h8 g8 i8 h9 j8 a1 k8");
     let depth = |is_analysis| {
