@@ -18,7 +18,7 @@ use crate::formats::record::testing::records;
 use crate::formats::record::{self, Format, Hints, Record, typed_moves};
 use crate::games::notation::{line_text, move_list};
 use crate::position::board::testing::for_seeds;
-use crate::position::board::{Cell, Colour, Point, Size};
+use crate::position::board::{Cell, Colour, Point, Size, Symmetry};
 use crate::position::rules::Rule;
 use crate::position::threats::hash_of;
 use crate::proof::verify::Thoroughness;
@@ -48,9 +48,9 @@ fn flaw(file: &[u8], thoroughness: Thoroughness) -> Option<String> {
     check_any(file, thoroughness).err().map(|error| error.to_string())
 }
 
-/// Black wins here, but only with a quiet move.
+/// Black wins here, but only with a quiet move, and the proof has several lemmas.
 fn quiet_win() -> Game {
-    game(Rule::Renju, "h8 h9 i9 i7 g7 j10")
+    game(Rule::Renju, "h8 h9 i9 j10 i7 j6")
 }
 
 static PROVEN: LazyLock<Book> = LazyLock::new(|| {
@@ -182,13 +182,14 @@ fn a_whole_proof_holds_and_a_changed_one_names_the_line() {
     assert_eq!(moved, format!("after {line} {defence} a1: {lost}"));
 
     // The moves of a lemma are mirrored, but not the stones before them.
-    let mirrored = refusal(&|part| {
-        for point in part["lemmas"][0]["line"].as_array_mut().unwrap() {
-            let old: Point = text(point).parse().unwrap();
-            *point = json!(Point::new(old.row(), old.column()).unwrap().to_string());
-        }
-    });
     let leaf: Vec<String> = leaf["line"].as_array().unwrap().iter().map(text).collect();
+    let images = Symmetry::all(Size::default()).map(|symmetry| {
+        leaf.iter().map(|name| symmetry.apply(name.parse().unwrap())).collect::<Vec<Point>>()
+    });
+    let is_clear = |line: &Vec<Point>| line.iter().all(|&it| quiet_win().cell(it) == Cell::Empty);
+    let image = images.skip(1).find(is_clear).unwrap();
+    let image: Vec<String> = image.iter().map(Point::to_string).collect();
+    let mirrored = refusal(&|part| part["lemmas"][0]["line"] = json!(image));
     assert_eq!(mirrored, format!("after {}: {lost}", leaf.join(" ")));
 
     let reversed = refusal(&|part| part["lemmas"].as_array_mut().unwrap().reverse());
@@ -242,7 +243,7 @@ fn play_out(mut game: Game, random: &mut Rng, choose: impl Fn(&Game) -> Option<P
 fn the_book_plays_its_proof_out_in_any_orientation() {
     for_seeds(150, |random| {
         let start =
-            if random.bool() { quiet_win() } else { game(Rule::Renju, "h8 g8 g7 i7 i9 f6") };
+            if random.bool() { quiet_win() } else { game(Rule::Renju, "h8 g8 g7 f6 i7 j6") };
         let plies = PROVEN.choice(&start).unwrap().1.plies_to_five().unwrap();
         let end = play_out(start, random, |game| PROVEN.choice(game).map(|choice| choice.0));
         assert_eq!(end.outcome().and_then(|it| it.winner()), Some(Colour::Black), "{end}");
@@ -277,7 +278,7 @@ fn the_books_of_shards_merge_into_the_whole_proof() {
     // The proof has to pass a move with many defences, or a shard would do all of it. With several
     // threads, which proof is found would be a matter of chance.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let (game, merged) = (game(Rule::Renju, "h8 h9 i9 i7 g7"), Book::in_memory());
+    let (game, merged) = (game(Rule::Renju, "h8 l12 i9"), Book::in_memory());
     for shard in ["1/2", "2/2"] {
         let (book, shard) = (Book::in_memory(), Some(shard.parse().unwrap()));
         let conclusion = pool.install(|| solved(&book, &game, &Settings { shard, ..settings() }));
