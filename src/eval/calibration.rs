@@ -1,22 +1,38 @@
-//! Renju's scores, as the search finds them and as they are stated.
+//! Scores as the search finds them, and as they are stated.
 //!
-//! The network learns from short searches, which seldom finish White's slow wins, and so it leans
-//! towards Black. The numbers here are fitted to the results of longer ones, as docs/network.md says.
+//! The network learns from short searches, which squander early leads and seldom finish White's slow
+//! wins in renju. The numbers here are fitted to the results of longer ones, as docs/network.md says.
 
 use super::Score;
 use crate::position::board::Colour;
 use crate::position::game::Game;
 use crate::position::rules::Rule;
 
-/// What a lead of Black's, and one of White's, is multiplied by on the empty board.
-const WEIGHTS: [f64; 2] = [1.9, 2.55];
-/// A lead counts half when this part of the board is filled, since a draw is then likelier.
-const HALVED_AT: f64 = 0.19;
-/// White's prospects from fouls, which shrink to nothing when that part of the board is filled.
-const FOULS_WORTH: f64 = 60.0;
+/// White's prospects from fouls shrink to nothing when this part of the board is filled.
 const FOULS_END_AT: f64 = 0.67;
 
-/// It keeps the order of a position's scores, and leaves proofs and the other rules alone.
+/// The numbers of one rule.
+struct Fit {
+    /// What a lead of Black's, and one of White's, is multiplied by on the empty board.
+    weights: [f64; 2],
+    /// A lead counts half when this part of the board is filled, since a draw is then likelier.
+    halved_at: f64,
+    /// What White's prospects from fouls are worth on the empty board.
+    fouls: f64,
+}
+
+impl Fit {
+    fn of(rule: Rule) -> Self {
+        match rule {
+            Rule::Freestyle => Self { weights: [1.95; 2], halved_at: 0.22, fouls: 0.0 },
+            Rule::Standard => Self { weights: [2.0; 2], halved_at: 0.16, fouls: 0.0 },
+            Rule::Renju => Self { weights: [1.9, 2.55], halved_at: 0.19, fouls: 60.0 },
+            Rule::Caro | Rule::Caro8 => Self { weights: [1.5; 2], halved_at: 0.11, fouls: 0.0 },
+        }
+    }
+}
+
+/// It keeps the order of a position's scores, and leaves proofs alone.
 #[derive(Clone, Copy)]
 pub struct Calibration {
     /// For a lead of the mover's, and for one of the opponent's.
@@ -26,14 +42,12 @@ pub struct Calibration {
 
 impl Calibration {
     pub fn of(game: &Game) -> Self {
-        if game.rule() != Rule::Renju {
-            return Self { weights: [1.0; 2], offset: 0.0 };
-        }
-        let mover = game.side_to_move();
+        let (fit, mover) = (Fit::of(game.rule()), game.side_to_move());
         let filled = game.stone_count() as f64 / game.size().area() as f64;
-        let fouls = FOULS_WORTH * (1.0 - filled / FOULS_END_AT).max(0.0);
+        let fouls = fit.fouls * (1.0 - filled / FOULS_END_AT).max(0.0);
         Self {
-            weights: [mover, !mover].map(|leader| WEIGHTS[leader] / (1.0 + filled / HALVED_AT)),
+            weights: [mover, !mover]
+                .map(|leader| fit.weights[leader] / (1.0 + filled / fit.halved_at)),
             offset: if mover == Colour::White { fouls } else { -fouls },
         }
     }
@@ -73,15 +87,30 @@ mod tests {
             Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW
         };
         assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Renju, lead)), [-315, -60, 130]);
-        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Standard, lead)), [-100, 0, 100]);
+        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Standard, lead)), [-200, 0, 200]);
+    }
+
+    #[test]
+    fn a_lead_counts_for_less_as_the_board_fills() {
+        for rule in Rule::ALL {
+            let stated = [4, 40, 100].map(|stones| {
+                let mut board = Board::new(Size::default());
+                for (index, point) in board.size().points().step_by(2).take(stones).enumerate() {
+                    board.set(point, Colour::after(index).into());
+                }
+                let game = Game::from_board(rule, board, Colour::White);
+                Calibration::of(&game).stated(Score::estimate(200)) - Score::DRAW
+            });
+            assert!(stated[0] > 200 && stated[0] > stated[1] && stated[1] > stated[2], "{rule}");
+        }
     }
 
     #[test]
     fn it_keeps_order_and_proofs_is_alike_for_both_sides_and_can_be_undone() {
         for_seeds(200, |random| {
-            let board = random_board(random);
+            let (board, rule) = (random_board(random), Rule::ALL[random.usize(..Rule::ALL.len())]);
             let [black, white] = Colour::BOTH
-                .map(|side| Calibration::of(&Game::from_board(Rule::Renju, board.clone(), side)));
+                .map(|side| Calibration::of(&Game::from_board(rule, board.clone(), side)));
             let raw = Score::estimate(random.i32(-1500..1500));
             let stated = black.stated(raw);
             assert!(stated <= black.stated(raw + 1));
