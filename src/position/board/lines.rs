@@ -90,6 +90,7 @@ impl Window {
         Self(self.0.rotate_right((2 * steps) as u32))
     }
 
+    #[cfg(any(test, feature = "study"))]
     #[inline(always)]
     pub fn centre(self) -> Cell {
         Cell::from_bits(self.0)

@@ -131,6 +131,7 @@ impl InstructionSet {
         sets.into_iter().flatten()
     }
 
+    #[cfg(any(test, feature = "cli"))]
     pub fn slowest() -> Self {
         Self::all().next().expect("one set needs no detection")
     }
