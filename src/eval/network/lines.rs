@@ -60,10 +60,11 @@ impl Lines {
                 states[Cell::from(colour) as usize][half.index()] = state(half, colour);
             }
         }
+        let state_counts = states.map(|states| u16::from(states.into_iter().fold(0, u8::max)) + 1);
         let mut count = 0;
-        let starts = states.map(|states| {
+        let starts = state_counts.map(|states| {
             let start = count;
-            count += pairs(usize::from(states.into_iter().fold(0, u8::max)) + 1);
+            count += pairs(states.into());
             start
         });
         let swapped = Half::all().map(|half| Half::from_cells(half.cells().map(swap))).collect();
@@ -71,7 +72,7 @@ impl Lines {
         let (ranks, offsets) = (Box::new([[0; _]; 2]), Box::new([0; _]));
         let examples = vec![any; count];
         let mut lines = Self { states, starts, examples, swapped, ranks, offsets };
-        lines.rank_states();
+        lines.rank_states(state_counts);
         for centre in CENTRES {
             for code in Code::all() {
                 let line = lines.number(centre, code);
@@ -81,9 +82,9 @@ impl Lines {
         lines
     }
 
-    fn rank_states(&mut self) {
+    fn rank_states(&mut self, counts: [u16; 4]) {
         let mut first_rank = 0;
-        for (centre, states) in self.states.iter().enumerate() {
+        for (centre, (states, count)) in self.states.iter().zip(counts).enumerate() {
             for bits in 0..SIX_CELLS / 4 {
                 let mut cells = [0, 2, 4, 6, 8].map(|shift| Cell::from_bits(bits as u64 >> shift));
                 let rank = |cells| first_rank + u16::from(states[Half::from_cells(cells).index()]);
@@ -91,7 +92,6 @@ impl Lines {
                 cells.reverse();
                 self.ranks[0][centre << 10 | bits] = rank(cells);
             }
-            let count = u16::from(states.iter().copied().fold(0, u8::max)) + 1;
             for state in 0..count {
                 let first_line = (self.starts[centre] + pairs(state.into())) as u16;
                 self.offsets[usize::from(first_rank + state)] = first_line - first_rank;
@@ -165,7 +165,6 @@ fn usable_cells(half: Half, colour: Colour) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::position::board::Direction;
     use crate::position::board::testing::{for_seeds, random_board};
 
     #[test]
@@ -179,7 +178,7 @@ mod tests {
             for_seeds(20, |random| {
                 let board = random_board(random);
                 for point in board.size().points() {
-                    for window in Direction::ALL.map(|direction| board.window(point, direction)) {
+                    for window in board.windows(point) {
                         let number = lines.number(window.centre(), Code::of(window));
                         assert_eq!(usize::from(lines.number_of(window)), number);
                     }

@@ -39,7 +39,7 @@ static HALVES: HalfTables = {
         if cut(raw) == raw {
             tables.cells[count] = raw as u16;
             tables.open[count] = open_cells(raw);
-            tables.visible[count] = visible_cells(raw);
+            tables.visible[count] = (1 << reach(raw)) - 1;
             tables.ahead[raw] = count as u8;
             count += 1;
         }
@@ -50,19 +50,23 @@ static HALVES: HalfTables = {
     tables
 };
 
-/// Fills with walls all that neither colour can use.
-const fn cut(raw: usize) -> usize {
-    let mut colours_seen = 0;
-    let mut index = 0;
+/// The number of cells before the cut.
+const fn reach(raw: usize) -> usize {
+    let (mut colours_seen, mut index) = (0, 0);
     while index < CELLS {
         // A black and a white stone together set both bits, as a wall does.
         colours_seen |= raw >> (2 * index) & 3;
-        index += 1;
         if colours_seen == Cell::Neutral as usize {
             break;
         }
+        index += 1;
     }
-    raw | (RAW_STATES - (1 << (2 * index)))
+    index
+}
+
+/// Fills with walls all that neither colour can use.
+const fn cut(raw: usize) -> usize {
+    raw | (RAW_STATES - 1) & usize::MAX << (2 * (reach(raw) + 1))
 }
 
 const fn open_cells(raw: usize) -> u8 {
@@ -73,18 +77,6 @@ const fn open_cells(raw: usize) -> u8 {
         index += 1;
     }
     result
-}
-
-const fn visible_cells(raw: usize) -> u8 {
-    let (mut colours_seen, mut index) = (0, 0);
-    while index < CELLS {
-        colours_seen |= raw >> (2 * index) & 3;
-        if colours_seen == Cell::Neutral as usize {
-            break;
-        }
-        index += 1;
-    }
-    (1 << index) - 1
 }
 
 const fn reversed(raw: usize) -> usize {
@@ -169,15 +161,18 @@ impl Code {
     /// the nearest, and then five for those ahead.
     #[inline(always)]
     pub fn open_cells(self) -> u16 {
-        u16::from(HALVES.open[self.behind.index()])
-            | u16::from(HALVES.open[self.ahead.index()]) << CELLS
+        self.cells_in(&HALVES.open)
     }
 
     /// As [`Self::open_cells`], with the stones too whose own lines reach the point.
     #[inline(always)]
     pub fn visible_cells(self) -> u16 {
-        u16::from(HALVES.visible[self.behind.index()])
-            | u16::from(HALVES.visible[self.ahead.index()]) << CELLS
+        self.cells_in(&HALVES.visible)
+    }
+
+    #[inline(always)]
+    fn cells_in(self, table: &[u8; 256]) -> u16 {
+        u16::from(table[self.behind.index()]) | u16::from(table[self.ahead.index()]) << CELLS
     }
 
     /// The cell `steps` from the centre; a wall for the centre itself and for all out of reach.

@@ -101,18 +101,21 @@ pub trait Kernels: Copy + Send + Sync + 'static {
     fn filter(self, filter: &Filter, centre: &Bytes, rings: Rings, mix: &[i16; CHANNELS]) -> i32;
 }
 
+/// The vector kernels of this architecture, if it has any.
+type Vector = cfg_select! {
+    target_arch = "x86_64" => { avx2::Avx2 }
+    target_arch = "aarch64" => { neon::Neon }
+    target_feature = "simd128" => { simd128::Simd128 }
+    _ => { scalar::Scalar }
+};
+
 /// Kernels that this processor has.
 #[derive(Clone, Copy, Debug)]
 pub enum InstructionSet {
     // A module that loads at all has the instructions, and is smaller without the twin.
     #[cfg(not(target_feature = "simd128"))]
     Scalar(scalar::Scalar),
-    #[cfg(target_feature = "simd128")]
-    Simd128(simd128::Simd128),
-    #[cfg(target_arch = "aarch64")]
-    Neon(neon::Neon),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
+    Vector(Vector),
 }
 
 impl InstructionSet {
@@ -121,12 +124,7 @@ impl InstructionSet {
         let sets = [
             #[cfg(not(target_feature = "simd128"))]
             Kernels::detect().map(Self::Scalar),
-            #[cfg(target_feature = "simd128")]
-            Kernels::detect().map(Self::Simd128),
-            #[cfg(target_arch = "aarch64")]
-            Kernels::detect().map(Self::Neon),
-            #[cfg(target_arch = "x86_64")]
-            Kernels::detect().map(Self::Avx2),
+            Kernels::detect().map(Self::Vector),
         ];
         sets.into_iter().flatten()
     }
@@ -151,18 +149,7 @@ macro_rules! with_kernels {
                 #[inline(always)]
                 || $body,
             ),
-            #[cfg(target_feature = "simd128")]
-            Set::Simd128($kernels) => $kernels.enable(
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "aarch64")]
-            Set::Neon($kernels) => $kernels.enable(
-                #[inline(always)]
-                || $body,
-            ),
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx2($kernels) => $kernels.enable(
+            Set::Vector($kernels) => $kernels.enable(
                 #[inline(always)]
                 || $body,
             ),
