@@ -2,15 +2,15 @@
 
 use super::Parameters;
 use super::depth::{MAX_PLY, PLY};
-use crate::eval::Score;
 use crate::position::board::{Colour, Grid, Point};
 use crate::position::rules::Variant;
-use crate::position::threats::{Position, Threat};
+use crate::position::threats::{Code, Position, Threat};
 
 const HISTORY_LIMIT: i32 = 1 << 13;
 const CONTINUATIONS: usize = 1 << 16;
-const CORRECTIONS: usize = 1 << 12;
-const MOVE_CORRECTIONS: usize = 1 << 14;
+const CORRECTIONS: usize = 1 << 14;
+/// A key that is met more rarely learns more from each meeting.
+const CORRECTION_RATES: [i32; 3] = [1, 2, 2];
 /// Corrections are stored with this many parts to a score unit.
 const CORRECTION_GRAIN: i32 = 16;
 /// How strongly a correction is drawn back to nothing, beside the pull of its error.
@@ -25,10 +25,8 @@ pub struct History {
     /// The last move that refuted a move on each point.
     counters: [Grid<Point>; 2],
     killers: [Point; MAX_PLY + 2],
-    /// How far the search has been above the evaluation, by the threats on the board.
-    corrections: Box<[i16; CORRECTIONS]>,
-    /// The same, by the last two moves.
-    move_corrections: Vec<i16>,
+    /// How far the search has been above the evaluation, by each of the [`correction_keys`].
+    corrections: [Vec<i16>; 3],
 }
 
 impl History {
@@ -38,8 +36,7 @@ impl History {
             continuations: vec![0; CONTINUATIONS],
             counters: Colour::BOTH.map(|_| Grid::filled(Point::NOWHERE)),
             killers: [Point::NOWHERE; _],
-            corrections: Box::new([0; _]),
-            move_corrections: vec![0; MOVE_CORRECTIONS],
+            corrections: std::array::from_fn(|_| vec![0; CORRECTIONS]),
         }
     }
 
@@ -77,7 +74,8 @@ impl History {
         let (side, last) = (position.side(), earlier_move(position, 1));
         self.killers[position.ply()] = best;
         self.counters[side][last] = best;
-        let reward = (depth * 4 + 2 * PLY).min(HISTORY_LIMIT / 4);
+        let reward = (depth * 7 / 2 + 2 * PLY).min(HISTORY_LIMIT / 4);
+        let penalty = (reward * 3 / 2).min(HISTORY_LIMIT / 3);
         let mut adjust = |point, change: i32| {
             nudge(&mut self.success[side][point][kind(position, point)], change);
             // A pair of moves is met more rarely, so each meeting counts for more.
@@ -85,30 +83,25 @@ impl History {
             nudge(&mut self.continuations[index], 3 * change);
         };
         adjust(best, reward);
-        failed.iter().for_each(|&point| adjust(point, -reward));
+        failed.iter().for_each(|&point| adjust(point, -penalty));
     }
 
     pub fn forget_killer(&mut self, ply: usize) {
         self.killers[ply] = Point::NOWHERE;
     }
 
+    /// How far a search is expected to end above the evaluation, by those of like positions.
     #[inline(always)]
-    pub fn corrected<V: Variant>(
-        &self,
-        position: &Position<V>,
-        evaluation: Score,
-        parameters: &Parameters,
-    ) -> Score {
-        Score::estimate(
-            evaluation - Score::DRAW + self.correction(position, parameters) / CORRECTION_GRAIN,
-        )
+    pub fn correction<V: Variant>(&self, position: &Position<V>, parameters: &Parameters) -> i32 {
+        self.fine_correction(correction_keys(position), parameters) / CORRECTION_GRAIN
     }
 
     #[inline(always)]
-    fn correction<V: Variant>(&self, position: &Position<V>, parameters: &Parameters) -> i32 {
-        let by_threats = i32::from(self.corrections[correction_index(position)]);
-        let by_moves = i32::from(self.move_corrections[move_correction_index(position)]);
-        (by_threats * parameters.correction_weight + by_moves * parameters.move_correction_weight)
+    fn fine_correction(&self, keys: [usize; 3], parameters: &Parameters) -> i32 {
+        let error = |table: usize| i32::from(self.corrections[table][keys[table]]);
+        (error(0) * parameters.correction_weight
+            + error(1) * parameters.move_correction_weight
+            + error(2) * parameters.line_correction_weight)
             / 64
     }
 
@@ -121,15 +114,15 @@ impl History {
         depth: i32,
         parameters: &Parameters,
     ) {
+        let keys = correction_keys(position);
         let rest =
-            error.clamp(-400, 400) * CORRECTION_GRAIN - self.correction(position, parameters);
+            error.clamp(-400, 400) * CORRECTION_GRAIN - self.fine_correction(keys, parameters);
         let weight = (depth / PLY + 1).min(8);
-        let learn = |entry: &mut i16, weight: i32| {
-            let change = (rest - i32::from(*entry) * FORGOTTEN_EIGHTHS / 8) * weight / 64;
-            *entry = entry.saturating_add(change as i16);
-        };
-        learn(&mut self.corrections[correction_index(position)], weight);
-        learn(&mut self.move_corrections[move_correction_index(position)], 2 * weight);
+        for ((table, key), rate) in self.corrections.iter_mut().zip(keys).zip(CORRECTION_RATES) {
+            let change =
+                (rest - i32::from(table[key]) * FORGOTTEN_EIGHTHS / 8) * weight * rate / 64;
+            table[key] = table[key].saturating_add(change as i16);
+        }
     }
 }
 
@@ -150,11 +143,6 @@ fn pair_key<V: Variant>(position: &Position<V>, first: Point, second: Point) -> 
     (2 * first.index() + position.side() as usize) * 40_503 + second.index()
 }
 
-#[inline(always)]
-fn move_correction_index<V: Variant>(position: &Position<V>) -> usize {
-    pair_key(position, earlier_move(position, 2), earlier_move(position, 1)) % MOVE_CORRECTIONS
-}
-
 /// 0 for a quiet move, 1 for a closed three, 2 for an open three and 3 for a four.
 #[inline(always)]
 fn kind<V: Variant>(position: &Position<V>, point: Point) -> usize {
@@ -162,15 +150,35 @@ fn kind<V: Variant>(position: &Position<V>, point: Point) -> usize {
     usize::from(KINDS[position.threat(point, position.side()) as usize] & 3)
 }
 
+/// Three ways in which positions are alike: by their threats, by their last two moves, and by the
+/// lines through their last move.
 #[inline(always)]
-fn correction_index<V: Variant>(position: &Position<V>) -> usize {
+fn correction_keys<V: Variant>(position: &Position<V>) -> [usize; 3] {
+    let moves = pair_key(position, earlier_move(position, 2), earlier_move(position, 1));
+    [threats_key(position), moves, lines_key(position)].map(|key| key % CORRECTIONS)
+}
+
+#[inline(always)]
+fn lines_key<V: Variant>(position: &Position<V>) -> usize {
+    let Some(last) = position.last_move() else { return 0 };
+    let mut key = (2 * last.index() + position.side() as usize) as u64;
+    for window in position.board().windows(last) {
+        key = (key.rotate_left(16) ^ Code::of(window).index() as u64)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+    // The high bits of a product depend on all of its factor's.
+    (key >> 48) as usize
+}
+
+#[inline(always)]
+fn threats_key<V: Variant>(position: &Position<V>) -> usize {
     let mut key = position.side() as usize;
     for colour in Colour::BOTH {
         for threat in [Threat::OpenThree, Threat::OpenThreePlus, Threat::Four, Threat::FourPlus] {
             key = key.wrapping_mul(37).wrapping_add(position.count(colour, threat));
         }
     }
-    key % CORRECTIONS
+    key
 }
 
 #[cfg(test)]
@@ -183,9 +191,7 @@ mod tests {
     fn a_correction_nears_its_error_and_dies_away_when_only_its_own_echo_is_left() {
         let position = Position::<Standard>::new(&Board::new(Size::default()), Colour::Black);
         let (mut history, parameters) = (History::new(), Parameters::default());
-        let correction = |history: &History| {
-            history.corrected(&position, Score::DRAW, &parameters) - Score::DRAW
-        };
+        let correction = |history: &History| history.correction(&position, &parameters);
         (0..1000).for_each(|_| history.record_error(&position, 100, 4 * PLY, &parameters));
         assert!((60..100).contains(&correction(&history)), "{}", correction(&history));
         for _ in 0..1000 {

@@ -131,14 +131,26 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         } else {
             let raw =
                 *entry.evaluation.get_or_insert_with(|| self.evaluator.evaluate(&self.position));
-            let value = self.history.corrected(&self.position, raw.value, shared.parameters);
-            // The position before was worth its best move, so a gain on that is partly error.
-            let gain = (before - value).clamp(0, GREATEST_DOUBTED_GAIN);
-            StaticEvaluation { value: value + gain * shared.parameters.gain_doubt / 64, ..raw }
+            self.adjusted(shared, raw, before)
         };
         self.evaluations[ply] = evaluation;
         let improving = ply >= 2 && evaluation > self.evaluations[ply - 2];
         SearchNode { query, entry, evaluation, rise, fall, improving, excluded: None }
+    }
+
+    /// The evaluator's opinion, in the light of earlier searches and of the position `before`.
+    #[inline(always)]
+    fn adjusted(&self, shared: &Shared, raw: StaticEvaluation, before: Score) -> StaticEvaluation {
+        let parameters = shared.parameters;
+        let correction = self.history.correction(&self.position, parameters);
+        // Where the evaluation has been wrong, it is trusted less.
+        let doubt = correction.abs() * parameters.correction_swing / 64;
+        let [rise, fall] = [raw.rise, raw.fall].map(|swing| Swing::of(swing.difference() + doubt));
+        let discount = rise.difference() * parameters.rise_discount / 64;
+        let value = Score::estimate(raw.value - Score::DRAW + correction - discount);
+        // The position before was worth its best move, so a gain on that is partly error.
+        let gain = (before - value).clamp(0, GREATEST_DOUBTED_GAIN);
+        StaticEvaluation { value: value + gain * parameters.gain_doubt / 64, rise, fall }
     }
 
     /// The horizon: the evaluation stands, unless fours win outright.
@@ -208,6 +220,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let mut picker = Picker::new(
             self.position.empty(),
             node.entry.best,
+            query.depth,
             self.prunes_idle_points(shared, node),
         );
         node.excluded.into_iter().for_each(|point| picker.exclude(point));

@@ -42,71 +42,82 @@ parameters! {
     /// The depth that a reply to a three, or to a threatened VCF, costs.
     reply_cost = 15 in 0..=96;
     /// The depth that a four costs, with its block.
-    four_cost = 32 in 16..=160;
+    four_cost = 30 in 16..=160;
     /// How much less a node's first move costs for each bit of its surprise.
-    surprise_relief = 9 in 0..=32;
+    surprise_relief = 11 in 0..=32;
 
-    razor_base = 90 in 0..=500;
-    razor_per_ply = 185 in 20..=300;
-    reverse_futility_base = 46 in 0..=250;
-    reverse_futility_per_ply = 62 in 15..=200;
+    razor_base = 78 in 0..=500;
+    razor_per_ply = 170 in 20..=300;
+    reverse_futility_base = 49 in 0..=250;
+    reverse_futility_per_ply = 57 in 15..=200;
     /// Taken off that margin if the evaluation has risen since our last move.
-    reverse_futility_improving = 12 in 0..=120;
+    reverse_futility_improving = 17 in 0..=120;
     null_move_margin = 130 in 0..=800;
-    futility_base = 4 in -100..=300;
-    futility_per_ply = 63 in 20..=300;
+    futility_base = 9 in -100..=300;
+    futility_per_ply = 59 in 20..=300;
     /// The 64ths of each of those margins that are in proportion to the evaluation's swing.
     razor_swing = 42 in 0..=64;
-    reverse_futility_swing = 40 in 0..=64;
+    reverse_futility_swing = 50 in 0..=64;
     null_move_swing = 40 in 0..=64;
-    futility_swing = 59 in 0..=64;
+    futility_swing = 52 in 0..=64;
     /// The moves searched at depth 0, and those added by the square of the depth, in sixteenths.
-    move_count_base = 38 in 16..=200;
-    move_count_growth = 13 in 2..=64;
+    move_count_base = 30 in 16..=200;
+    move_count_growth = 12 in 2..=64;
     /// Below this depth, only points that make or stop a threat are ranked.
-    idle_points_depth = 238 in 0..=640;
+    idle_points_depth = 260 in 0..=640;
     /// The greatest surprise of a move that is searched.
-    surprise_base = 122 in 60..=400;
-    surprise_per_ply = 30 in 4..=80;
+    surprise_base = 142 in 60..=400;
+    surprise_per_ply = 36 in 4..=80;
     /// Added to that for each usual swing by which the evaluation's rise exceeds the usual one.
     surprise_swing = 11 in 0..=64;
     /// How much more the root allows.
     root_surprise_allowance = 101 in 0..=256;
 
-    singular_depth = 424 in 192..=768;
+    singular_depth = 470 in 192..=768;
     singular_margin_per_ply = 10 in 2..=40;
     singular_extension = 70 in 0..=128;
     /// Taken off a node whose evaluation has no swing, and in part off one with less than usual.
     calm_reduction = 48 in 0..=128;
+    /// Taken off a node of four plies for each swing by which it is above beta, or below.
+    surplus_reduction = 8 in 0..=48;
+    shortfall_reduction = 13 in 0..=48;
     /// Taken off a node that has no move in the table.
-    unknown_node_reduction = 40 in 0..=128;
+    unknown_node_reduction = 46 in 0..=128;
     /// Taken off a main-line node whose move comes from a much shallower search.
     stale_move_reduction = 21 in 0..=96;
     /// Taken off the later moves once one has raised alpha.
-    improved_alpha_reduction = 46 in 0..=128;
+    improved_alpha_reduction = 54 in 0..=128;
 
     /// Reduction for each doubling of both depth and move count.
-    late_reduction = 8 in 0..=48;
+    late_reduction = 7 in 0..=48;
     /// Reduction for each bit of surprise, and the surprise that is free.
-    surprise_reduction = 33 in 0..=96;
-    free_surprise = 29 in 0..=192;
+    surprise_reduction = 31 in 0..=96;
+    free_surprise = 37 in 0..=192;
     /// The surprise that is added where the evaluation is one rise below alpha.
-    shortfall_surprise = 24 in 0..=96;
-    cut_node_reduction = 62 in 0..=160;
+    shortfall_surprise = 28 in 0..=96;
+    cut_node_reduction = 76 in 0..=160;
     main_line_relief = 41 in 0..=160;
 
     /// The 64ths of the policy's logit that count.
-    policy_weight = 71 in 32..=128;
+    policy_weight = 73 in 32..=128;
     /// Added to the logit of a move in line with this side's last one, which the policy does not know.
-    follow_up_bonus = 24 in 0..=96;
+    follow_up_bonus = 27 in 0..=96;
     /// What a full history of each kind, the killer and the counter-move add to a move's logit.
-    history_weight = 46 in 0..=160;
-    continuation_weight = 42 in 0..=160;
-    killer_weight = 28 in 0..=128;
-    counter_weight = 36 in 0..=128;
+    history_weight = 53 in 0..=160;
+    continuation_weight = 51 in 0..=160;
+    killer_weight = 29 in 0..=128;
+    counter_weight = 31 in 0..=128;
+    /// The 256ths of the policy, and of those additions, that each ply of depth takes away.
+    policy_fade = 4 in 0..=16;
+    history_fade = 14 in 0..=25;
     /// The parts of the evaluation's remembered errors that are corrected, in 64ths.
     correction_weight = 43 in 0..=96;
-    move_correction_weight = 48 in 0..=96;
+    move_correction_weight = 50 in 0..=96;
+    line_correction_weight = 36 in 0..=96;
+    /// The 64ths of a correction that are added to both swings.
+    correction_swing = 32 in 0..=128;
+    /// The 64ths of the rise that are taken off the evaluation.
+    rise_discount = 7 in 0..=32;
     /// The 64ths of what a move seems to have gained that are not believed.
-    gain_doubt = 26 in 0..=64;
+    gain_doubt = 23 in 0..=64;
 }

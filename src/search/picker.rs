@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::depth::{exp2, log2};
+use super::depth::{PLY, exp2, log2};
 use super::worker::{Shared, Worker};
 use crate::eval::{BIT, Candidate, Evaluator};
 use crate::position::board::{Bitboard, Point, Size};
@@ -11,6 +11,8 @@ use crate::position::threats::Replies;
 
 /// The range of logits that the softmax tells apart, and the surprise of all moves beyond it.
 const MAX_SURPRISE: i32 = 20 * BIT;
+/// Beyond this depth, the policy and the history fade no further.
+const FADING_DEPTH: i32 = 10 * PLY;
 
 /// A move, and minus the logarithm of its probability.
 #[derive(Clone, Copy)]
@@ -32,6 +34,7 @@ enum Stage {
 pub struct Picker {
     stage: Stage,
     hash_move: Option<Point>,
+    depth: i32,
     /// The moves that are still to be considered.
     remaining: Bitboard,
     is_narrowed: bool,
@@ -44,10 +47,11 @@ pub struct Picker {
 
 impl Picker {
     #[inline(always)]
-    pub fn new(empty: Bitboard, hash_move: Option<Point>, is_hasty: bool) -> Self {
+    pub fn new(empty: Bitboard, hash_move: Option<Point>, depth: i32, is_hasty: bool) -> Self {
         Self {
             stage: Stage::HashMove,
             hash_move,
+            depth,
             remaining: empty,
             is_narrowed: false,
             is_hasty,
@@ -125,11 +129,16 @@ impl Picker {
         // The hash move keeps its share of the probability, or the others would seem likelier.
         self.candidates.extend(self.hash_move.map(|point| Candidate { point, logit: 0 }));
         worker.evaluator.policy(position, &mut self.candidates);
-        let bonus = worker.history.bonus(position, shared.parameters);
+        let parameters = shared.parameters;
+        let bonus = worker.history.bonus(position, parameters);
+        // Both were learnt mostly from shallow searches, so they say less about a deep one.
+        let share = |fade: i32| 256 - fade * self.depth.clamp(0, FADING_DEPTH) / PLY;
+        let policy_share = share(parameters.policy_fade) * parameters.policy_weight / 64;
+        let history_share = share(parameters.history_fade);
         let mut best = i16::MIN;
         for Candidate { point, logit } in &mut self.candidates {
-            let weighted = i32::from(*logit) * shared.parameters.policy_weight / 64;
-            *logit = (weighted + bonus(*point)) as i16;
+            *logit =
+                ((i32::from(*logit) * policy_share + bonus(*point) * history_share) >> 8) as i16;
             best = best.max(*logit);
         }
         let floor = i32::from(best) - MAX_SURPRISE;

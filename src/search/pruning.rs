@@ -16,7 +16,7 @@ fn scaled(margin: i32, swing: Swing, share: i32) -> i32 {
 
 impl SearchNode {
     /// The evaluation, or the table's score where that is known to be nearer the truth.
-    fn estimate(&self) -> Score {
+    pub(super) fn estimate(&self) -> Score {
         let entry = &self.entry;
         let is_nearer = entry.is_at_least(self.evaluation) || entry.is_at_most(self.evaluation);
         if is_nearer && !entry.score.is_proven() { entry.score } else { self.evaluation }
@@ -74,7 +74,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
         self.position.pass();
         let score =
-            -self.search(shared, NodeQuery::above(-beta, depth * 2 / 3 - 3 * PLY, NodeKind::All));
+            -self.search(shared, NodeQuery::above(-beta, depth * 3 / 5 - 3 * PLY, NodeKind::All));
         self.position.undo();
         (score >= beta).then_some(beta)
     }
@@ -132,7 +132,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let margin = scaled(margin, node.rise, parameters.futility_swing);
         node.evaluation + margin <= query.alpha
             // No evaluation reaches a win, so this would hide every quicker win that starts quietly.
-            && !(query.alpha.is_win() && shared.limits.is_analysis)
+            && !query.alpha.is_win()
             && self.position.threat(pick.point, self.position.side()) < Threat::OpenThree
     }
 }

@@ -18,6 +18,12 @@ pub(super) enum Singularity {
     Ordinary,
 }
 
+/// `weight` for each `swing` in a `difference` of scores. Even a calm position may swing a little.
+#[inline(always)]
+fn in_swings(difference: i32, swing: Swing, weight: i32) -> i32 {
+    difference * weight / (swing.difference() + 80)
+}
+
 impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// The depth that a move uses up. The fewer the choices, the less; a forced block is free, or
     /// fours would push every loss over the horizon.
@@ -74,7 +80,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// How much shallower all of a node's moves are tried.
     #[inline(always)]
     pub(super) fn node_reduction(shared: &Shared, node: &SearchNode) -> i32 {
-        Self::unknown_reduction(shared, node) + Self::calm_reduction(shared, node)
+        Self::unknown_reduction(shared, node)
+            + Self::calm_reduction(shared, node)
+            + Self::distance_reduction(shared, node)
     }
 
     /// Reduces a node that the table knows little about: its moves will be badly ordered, and the
@@ -99,6 +107,21 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         (-(excess(node.rise) + excess(node.fall)) / 2).max(0)
     }
 
+    /// Reduces a node whose estimate is too near beta to prune it, but far enough to be seldom wrong.
+    #[inline(always)]
+    fn distance_reduction(shared: &Shared, node: &SearchNode) -> i32 {
+        if !node.may_be_pruned() {
+            return 0;
+        }
+        let (parameters, surplus) = (shared.parameters, node.estimate() - node.query.beta);
+        let (weight, swing) = match surplus >= 0 {
+            true => (parameters.surplus_reduction, node.fall),
+            false => (parameters.shortfall_reduction, node.rise),
+        };
+        let reduction = in_swings(surplus.abs(), swing, weight).min(3 * weight);
+        reduction * node.query.depth.min(6 * PLY) / (4 * PLY)
+    }
+
     pub(super) fn improved_alpha_reduction(shared: &Shared, depth: i32) -> i32 {
         if depth > 3 * PLY { shared.parameters.improved_alpha_reduction } else { 0 }
     }
@@ -111,8 +134,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             return 0;
         }
         let weight = shared.parameters.shortfall_surprise;
-        let surprise = (alpha - node.evaluation) * weight / (node.rise.difference() + 60);
-        surprise.clamp(-weight, 2 * weight)
+        in_swings(alpha - node.evaluation, node.rise, weight).clamp(-weight, 2 * weight)
     }
 
     /// How much shallower the `count`th move is tried first. Its history is part of its surprise.

@@ -175,7 +175,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let score =
             |point| proof.filter(|proof| proof.0 == point).map_or(evaluation, |proof| proof.1);
         let hint = proof.map(|proof| proof.0).or(first).or(known.best);
-        let mut picker = Picker::new(legal, hint, false);
+        let mut picker = Picker::new(legal, hint, 0, false);
         picker.narrow(&Replies { points, others_lose_in: 0 });
         std::iter::from_fn(|| picker.next(self, shared, false))
             .chain(remote.into_iter().map(|point| Pick { point, surprise: REMOTE }))

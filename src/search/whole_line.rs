@@ -72,7 +72,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     /// Among the replies to the threat, the one that is known to lose latest, or else the likeliest.
     fn defence(&mut self, shared: &Shared) -> Option<Point> {
-        let mut picker = Picker::new(self.position.empty(), None, false);
+        let mut picker = Picker::new(self.position.empty(), None, 0, false);
         let budget = shared.parameters.vcf_budget;
         let replies = self.position.replies().or_else(|| vcf_threat(&mut self.position, budget));
         replies.inspect(|replies| picker.narrow(replies));
