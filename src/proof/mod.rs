@@ -18,6 +18,7 @@ mod prover;
 mod quick_vcf;
 #[cfg(feature = "study")]
 pub mod refuter;
+mod sketch;
 mod table;
 pub mod tree;
 mod vcf;

@@ -1,8 +1,9 @@
 //! A quick search for a victory by continuous fours (VCF).
 //!
 //! Every win that it finds is real. It misses some: it follows only connected fours that build
-//! something, and gives up after a fixed number of them.
+//! something, and only if a [`Sketch`] sees hope in them. It gives up after a fixed number of them.
 
+use super::sketch::Sketch;
 use crate::position::board::{Bitboard, Direction, Point};
 use crate::position::rules::Variant;
 use crate::position::threats::{Forced, Position, Replies, Shape, Steps, Threat};
@@ -15,7 +16,7 @@ pub struct Win {
     pub plies: usize,
 }
 
-/// Looks for a VCF for the side to move, trying at most `budget` fours.
+/// Looks for a VCF for the side to move, trying at most `budget` fours, and as many in each sketch.
 #[inline(always)]
 pub fn find_vcf<V: Variant>(position: &mut Position<V>, budget: i32) -> Option<Win> {
     if !has_prospects(position) {
@@ -65,40 +66,43 @@ impl<V: Variant> Vcf<'_, V> {
             _ => {}
         }
         if self.position.faces_five() {
-            return self.try_fours(self.position.blocks() & self.position.fours(side), None);
+            return self.try_fours(self.position.blocks() & self.position.fours(side));
         }
-        for (threat, near) in [(Threat::FourThree, None), (Threat::FourPlus, previous)] {
-            if self.position.has(side, threat)
-                && let Some(win) = self.try_fours(self.position.points(side, threat), near)
-            {
+        if self.position.has(side, Threat::FourThree)
+            && let Some(win) = self.try_fours(self.position.points(side, Threat::FourThree))
+        {
+            return Some(win);
+        }
+        let mut fours = self.position.points(side, Threat::FourPlus);
+        if previous.is_some() || self.position.may_trap() {
+            fours |= self.position.points(side, Threat::Four);
+        }
+        let is_connected = |&four: &Point| previous.is_none_or(|it| it.shares_line_with(four));
+        let mut fours = fours.into_iter().filter(is_connected).peekable();
+        while fours.peek().is_some() {
+            let four = Sketch::hopeful_four(self.position, &mut fours, self.budget)?;
+            if let Some(win) = self.try_four(four) {
                 return Some(win);
             }
         }
-        self.position
-            .may_trap()
-            .then(|| self.try_fours(self.position.points(side, Threat::Four), previous))?
+        None
     }
 
-    fn try_fours(&mut self, fours: Bitboard, near: Option<Point>) -> Option<Win> {
-        for first in fours {
-            if near.is_some_and(|near| !near.shares_line_with(first))
-                || self.position.is_foul(first)
-            {
-                continue;
-            }
-            if self.budget <= 0 {
-                return None;
-            }
-            self.budget -= 1;
-            self.position.make_forcing(first);
-            let plies = self.defend(first);
-            self.position.undo();
-            if let Some(plies) = plies {
-                self.note_four(first);
-                return Some(Win { first, plies: plies + 1 });
-            }
+    fn try_fours(&mut self, fours: Bitboard) -> Option<Win> {
+        fours.into_iter().find_map(|four| self.try_four(four))
+    }
+
+    fn try_four(&mut self, first: Point) -> Option<Win> {
+        if self.budget <= 0 || self.position.is_foul(first) {
+            return None;
         }
-        None
+        self.budget -= 1;
+        self.position.make_forcing(first);
+        let plies = self.defend(first);
+        self.position.undo();
+        let plies = plies? + 1;
+        self.note_four(first);
+        Some(Win { first, plies })
     }
 
     /// The plies to the five, if every block of the four just played loses.

@@ -65,6 +65,9 @@ parameters! {
     move_count_growth = 12 in 2..=64;
     /// Below this depth, only points that make or stop a threat are ranked.
     idle_points_depth = 260 in 0..=640;
+    /// How far a move's logit may lie below the policy's best, for the move to be ranked.
+    shortlist_base = 130 in 64..=640;
+    shortlist_per_ply = 48 in 0..=128;
     /// The greatest surprise of a move that is searched.
     surprise_base = 142 in 60..=400;
     surprise_per_ply = 36 in 4..=80;

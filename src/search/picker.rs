@@ -130,6 +130,10 @@ impl Picker {
         self.candidates.extend(self.hash_move.map(|point| Candidate { point, logit: 0 }));
         worker.evaluator.policy(position, &mut self.candidates);
         let parameters = shared.parameters;
+        if !self.is_narrowed {
+            let depth = self.depth.max(0);
+            self.shortlist(parameters.shortlist_base + parameters.shortlist_per_ply * depth / PLY);
+        }
         let bonus = worker.history.bonus(position, parameters);
         // Both were learnt mostly from shallow searches, so they say less about a deep one.
         let share = |fade: i32| 256 - fade * self.depth.clamp(0, FADING_DEPTH) / PLY;
@@ -147,6 +151,22 @@ impl Picker {
         if self.hash_move.is_some() {
             self.candidates.pop();
         }
+    }
+
+    /// Leaves the candidates that lie more than `gap` below the policy's favourite to the last stage.
+    /// Most do, and no history would get them searched. The hash move stays, and stays last.
+    #[inline(always)]
+    fn shortlist(&mut self, gap: i32) {
+        let best = self.candidates.iter().map(|candidate| candidate.logit).fold(i16::MIN, i16::max);
+        let mut kept = 0;
+        for index in 0..self.candidates.len() {
+            // Each is written, since a branch could not be predicted.
+            let candidate @ Candidate { point, logit } = self.candidates[index];
+            self.candidates[kept] = candidate;
+            let is_likely = i32::from(logit) >= i32::from(best) - gap;
+            kept += usize::from(is_likely | (Some(point) == self.hash_move));
+        }
+        self.candidates.truncate(kept);
     }
 
     /// Few moves of a node are ever searched, so selecting beats sorting.

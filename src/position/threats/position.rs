@@ -225,6 +225,11 @@ impl<V: Variant> Position<V> {
         self.moves_made
     }
 
+    /// Adds moves that were tried on a copy of the board.
+    pub fn count_moves(&mut self, moves: u64) {
+        self.moves_made += moves;
+    }
+
     /// The move that was played at an earlier `ply`, unless it was a pass.
     pub fn move_at(&self, ply: usize) -> Option<Point> {
         self.frames[ply].point
@@ -284,10 +289,11 @@ impl<V: Variant> Position<V> {
         self.threats.by_class[colour][threat as usize]
     }
 
-    /// The points where either colour would make some threat.
+    /// The points where either colour would make some threat, other than a lone closed three.
     pub fn lively_points(&self) -> Bitboard {
-        self.threats.by_class[0][Threat::None as usize]
-            | self.threats.by_class[1][Threat::None as usize]
+        let [black, white] = (self.threats.by_class.each_ref())
+            .map(|sets| sets[Threat::None as usize] - sets[Threat::ClosedThree as usize]);
+        black | white
     }
 
     /// The number of [`Self::points`].

@@ -78,12 +78,13 @@ impl Tables {
         pairs
     }
 
+    #[inline(always)]
     pub fn shapes(&self, board: &Board, point: Point, colour: Colour) -> Shapes {
         Shapes::of(self.shape_pairs(board, point), colour)
     }
 
     #[inline(always)]
-    pub(super) fn threat(&self, shapes: Shapes, has_fouls: bool) -> Threat {
+    pub fn threat(&self, shapes: Shapes, has_fouls: bool) -> Threat {
         self.threats[usize::from(has_fouls)][usize::from(shapes.0)]
     }
 
