@@ -27,7 +27,7 @@ impl Fit {
             Rule::Freestyle => Self { weights: [1.95; 2], halved_at: 0.22, fouls: 0.0 },
             Rule::Standard => Self { weights: [2.0; 2], halved_at: 0.16, fouls: 0.0 },
             Rule::Renju => Self { weights: [1.9, 2.55], halved_at: 0.19, fouls: 60.0 },
-            Rule::Caro | Rule::Caro8 => Self { weights: [1.5; 2], halved_at: 0.11, fouls: 0.0 },
+            Rule::Caro | Rule::Caro8 => Self { weights: [1.3; 2], halved_at: 0.44, fouls: 0.0 },
         }
     }
 }
