@@ -80,7 +80,8 @@ impl<V: Variant> Sketch<V> {
     ) -> bool {
         for direction in Direction::ALL {
             if shapes.along(direction) >= Shape::ClosedThree {
-                let gains = self.tables.gains(self.code(four, direction), self.attacker);
+                let gains =
+                    self.tables.gains(Code::at(&self.board, four, direction), self.attacker);
                 gains.points(four, direction).for_each(|point| prospects.fours.insert(point));
             }
         }
@@ -128,14 +129,8 @@ impl<V: Variant> Sketch<V> {
         shapes: Shapes,
         colour: Colour,
     ) -> impl Iterator<Item = Point> + use<V> {
-        let is_four = |&direction: &Direction| shapes.along(direction) == Shape::Four;
-        let line = Direction::ALL.into_iter().find(is_four).expect("there is a four");
-        self.tables.spoilers(self.code(point, line), colour).points(point, line)
-    }
-
-    #[inline(always)]
-    fn code(&self, point: Point, direction: Direction) -> Code {
-        Code::of(self.board.window(point, direction))
+        let line = shapes.line_of_four().expect("there is a four");
+        self.tables.spoilers(Code::at(&self.board, point, line), colour).points(point, line)
     }
 
     #[inline(always)]

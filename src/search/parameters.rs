@@ -63,7 +63,7 @@ parameters! {
     /// The moves searched at depth 0, and those added by the square of the depth, in sixteenths.
     move_count_base = 30 in 16..=200;
     move_count_growth = 12 in 2..=64;
-    /// Below this depth, only points that make or stop a threat are ranked.
+    /// Below this depth, only points that make or stop more than a lone closed three are ranked.
     idle_points_depth = 260 in 0..=640;
     /// How far a move's logit may lie below the policy's best, for the move to be ranked.
     shortlist_base = 130 in 64..=640;

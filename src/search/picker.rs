@@ -38,7 +38,7 @@ pub struct Picker {
     /// The moves that are still to be considered.
     remaining: Bitboard,
     is_narrowed: bool,
-    /// Whether to rank only the points where a threat is made or stopped.
+    /// Whether to rank only the lively points.
     is_hasty: bool,
     candidates: ArrayVec<Candidate, { Size::MAX_AREA }>,
     /// The logit of a move that is certain to be best.
@@ -154,7 +154,7 @@ impl Picker {
     }
 
     /// Leaves the candidates that lie more than `gap` below the policy's favourite to the last stage.
-    /// Most do, and no history would get them searched. The hash move stays, and stays last.
+    /// Most do, and history would seldom get them searched. The hash move stays, and stays last.
     #[inline(always)]
     fn shortlist(&mut self, gap: i32) {
         let best = self.candidates.iter().map(|candidate| candidate.logit).fold(i16::MIN, i16::max);

@@ -85,8 +85,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         has(Threat::OpenFour) | has(Threat::FourThree) | has(Threat::DoubleThree)
     }
 
-    /// Whether the node is too shallow to be worth ranking points where neither side has a threat
-    /// to make. Early in a game few points have one, and the others matter.
+    /// Whether the node is too shallow to be worth ranking points that are not lively. Early in a
+    /// game few points are, and the others matter.
     #[inline(always)]
     pub(super) fn prunes_idle_points(&self, shared: &Shared, node: &SearchNode) -> bool {
         node.query.depth < shared.parameters.idle_points_depth && self.position.stone_count() >= 10

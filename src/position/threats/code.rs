@@ -3,7 +3,7 @@
 //! A colour can use nothing beyond the first enemy stone or wall. Cutting each side of the point
 //! there leaves 172 of its 1,024 states. The cell at the cut is kept, for Caro.
 
-use crate::position::board::{Cell, Colour, REACH, Window};
+use crate::position::board::{Board, Cell, Colour, Direction, Point, REACH, Window};
 
 const CELLS: usize = REACH as usize;
 const RAW_STATES: usize = 1 << (2 * CELLS);
@@ -146,6 +146,11 @@ impl Code {
             behind: Half(HALVES.behind[window.behind()]),
             ahead: Half(HALVES.ahead[window.ahead()]),
         }
+    }
+
+    #[inline(always)]
+    pub fn at(board: &Board, point: Point, direction: Direction) -> Self {
+        Self::of(board.window(point, direction))
     }
 
     pub fn all() -> impl Iterator<Item = Self> {

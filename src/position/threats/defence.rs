@@ -140,9 +140,7 @@ impl<V: Variant> Position<V> {
     #[inline(always)]
     pub fn plain_block(&self, point: Point) -> Option<Point> {
         let side = self.side();
-        let is_four =
-            |&direction: &Direction| self.shapes(point, side).along(direction) == Shape::Four;
-        let direction = Direction::ALL.into_iter().find(is_four)?;
+        let direction = self.shapes(point, side).line_of_four()?;
         let block = self
             .tables()
             .gains(self.code(point, direction), side)

@@ -43,7 +43,7 @@ impl Tables {
 
     /// A three counts only if its straight four is a legal move that does not also make five.
     fn is_real_three(&self, board: &mut Board, point: Point, direction: Direction) -> bool {
-        let extensions = self.gains(Code::of(board.window(point, direction)), Colour::Black);
+        let extensions = self.gains(Code::at(board, point, direction), Colour::Black);
         (extensions.points(point, direction))
             .any(|extension| self.judge_black(board, extension) == Ruling::Legal)
     }

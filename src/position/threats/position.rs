@@ -330,7 +330,7 @@ impl<V: Variant> Position<V> {
     }
 
     pub fn code(&self, point: Point, direction: Direction) -> Code {
-        Code::of(self.board.window(point, direction))
+        Code::at(&self.board, point, direction)
     }
 }
 

@@ -99,6 +99,12 @@ impl Shapes {
         Direction::ALL.map(|direction| self.along(direction))
     }
 
+    /// The first line with a four that one stone can stop.
+    #[inline(always)]
+    pub fn line_of_four(self) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&direction| self.along(direction) == Shape::Four)
+    }
+
     pub fn open_threes(self) -> usize {
         self.each().into_iter().filter(|shape| shape.is_open_three()).count()
     }

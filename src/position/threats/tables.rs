@@ -72,8 +72,7 @@ impl Tables {
     pub(super) fn shape_pairs(&self, board: &Board, point: Point) -> [ShapePair; 4] {
         let mut pairs = [ShapePair::default(); 4];
         for direction in Direction::ALL {
-            pairs[direction as usize] =
-                self.shapes[Code::of(board.window(point, direction)).index()];
+            pairs[direction as usize] = self.shapes[Code::at(board, point, direction).index()];
         }
         pairs
     }
