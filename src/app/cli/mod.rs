@@ -42,7 +42,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use arguments::{EvaluationArguments, write_out};
 use player::PlayerArguments;
 
-use crate::app::protocol;
+use crate::app::{protocol, training};
 use crate::engine::Options;
 use crate::games::notation::one_line;
 use crate::support::memory;
@@ -92,6 +92,8 @@ enum Command {
     Selfplay(selfplay::Arguments),
     /// Train a network on self-play games
     Train(train::Arguments),
+    /// Print the tables that the GPU trainer needs, as JSON
+    Tables,
     /// Tune the search's parameters by playing games
     Tune(tune::Arguments),
     /// Print the script that makes a shell complete these commands
@@ -157,6 +159,7 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Selfplay(arguments) => selfplay::run(&arguments),
         Command::Train(arguments) => train::run(&arguments),
+        Command::Tables => write_out(None, training::tables::to_json().to_string().as_bytes()),
         Command::Tune(arguments) => tune::run(&arguments),
         Command::Completions { shell } => print_completions(shell),
         Command::Man { folder } => write_man_pages(&folder),

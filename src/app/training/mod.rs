@@ -10,6 +10,7 @@ pub mod record;
 mod relabel;
 mod scale_fit;
 pub mod selfplay;
+pub mod tables;
 #[cfg(test)]
 mod tests;
 mod trainer;

@@ -53,6 +53,12 @@ impl Features {
         direction as u16 / 2 * self.lines.count() as u16 + self.lines.number_of(window)
     }
 
+    /// The row of a straight line.
+    #[cfg(feature = "cli")]
+    pub fn line(self, centre: Cell, code: Code) -> usize {
+        self.lines.number(centre, code)
+    }
+
     /// Whether a row is diagonal, as 0 or 1, and an example of its line.
     fn example(self, row: usize) -> (usize, (Cell, Code)) {
         let diagonal = usize::from(row >= self.lines.count());

@@ -112,7 +112,7 @@ impl Shapes {
 
 /// A set of cells on a line, each given by its steps from the centre.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Steps(u16);
+pub struct Steps(pub u16);
 
 impl Steps {
     pub const ALL: Self = Self((1 << (2 * REACH + 1)) - 1);

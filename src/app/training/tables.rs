@@ -1,0 +1,56 @@
+//! All that the trainer in gpu/ knows of the rules, the network's inputs and the search's numbers.
+//!
+//! Only gpu/tables.py of the same revision reads this, so it is no stored format.
+
+use serde_json::{Map, Value, json};
+
+use crate::eval::network::features::{FIRST_INDIVIDUAL, Features};
+use crate::eval::network::layout::Role;
+use crate::position::board::{Cell, Colour};
+use crate::position::rules::Rule;
+use crate::position::threats::{Code, Half, Shapes, Tables};
+use crate::search::Parameters;
+
+pub fn to_json() -> Value {
+    let parameters: Map<_, _> = (Parameters::default().entries().into_iter())
+        .map(|(name, value, _)| (name.to_owned(), (*value).into()))
+        .collect();
+    json!({
+        "halves": [halves([8, 6, 4, 2, 0]), halves([0, 2, 4, 6, 8])],
+        "first_individual": FIRST_INDIVIDUAL,
+        "parameters": parameters,
+        "rules": Rule::ALL.map(tables_of),
+    })
+}
+
+/// The half that each five cells make, given where each of them lies, from the nearest outwards.
+fn halves(shifts: [u32; 5]) -> Vec<usize> {
+    let half = |bits: u64| Half::from_cells(shifts.map(|shift| Cell::from_bits(bits >> shift)));
+    (0..1 << 10).map(|bits| half(bits).index()).collect()
+}
+
+fn by_code<T>(entry: impl Fn(Code) -> T) -> Vec<T> {
+    Code::all().map(entry).collect()
+}
+
+fn tables_of(rule: Rule) -> Value {
+    let (tables, features) = (Tables::of(rule), Features::of(rule));
+    let threats = |colour| -> Vec<u8> {
+        let threat = |bits| tables.threat(Shapes(bits), rule.has_fouls(colour));
+        (0..=u16::MAX).map(|bits| threat(bits) as u8).collect()
+    };
+    let factors = |row| Colour::BOTH.map(|viewer| features.factors(row, viewer));
+    let centres = [Cell::Empty, Cell::Black, Cell::White, Cell::Neutral];
+    json!({
+        "has_fouls": rule.has_fouls(Colour::Black),
+        "ends_block": rule.ends_block(),
+        "shapes": Colour::BOTH.map(|colour| by_code(|code| tables.shape(code, colour) as u8)),
+        "gains": Colour::BOTH.map(|colour| by_code(|code| tables.gains(code, colour).0)),
+        "spoilers": Colour::BOTH.map(|colour| by_code(|code| tables.spoilers(code, colour).0)),
+        "threats": Colour::BOTH.map(threats),
+        "lines": centres.map(|centre| by_code(|code| features.line(centre, code))),
+        "factors": features.rows().map(factors).collect::<Vec<_>>(),
+        "is_blank": features.rows().map(|row| features.is_blank(row)).collect::<Vec<_>>(),
+        "roles": Colour::BOTH.map(|side| Role::of(rule, side) as u8),
+    })
+}
