@@ -13,8 +13,8 @@ const FOULS_END_AT: f64 = 0.67;
 
 /// The numbers of one rule.
 struct Fit {
-    /// What a lead of Black's, and one of White's, is multiplied by on the empty board.
-    weights: [f64; 2],
+    /// What a lead is multiplied by on the empty board.
+    weight: f64,
     /// A lead counts half when this part of the board is filled, since a draw is then likelier.
     halved_at: f64,
     /// What White's prospects from fouls are worth on the empty board.
@@ -24,10 +24,10 @@ struct Fit {
 impl Fit {
     fn of(rule: Rule) -> Self {
         match rule {
-            Rule::Freestyle => Self { weights: [1.95; 2], halved_at: 0.22, fouls: 0.0 },
-            Rule::Standard => Self { weights: [2.0; 2], halved_at: 0.16, fouls: 0.0 },
-            Rule::Renju => Self { weights: [1.9, 2.55], halved_at: 0.19, fouls: 60.0 },
-            Rule::Caro | Rule::Caro8 => Self { weights: [1.3; 2], halved_at: 0.44, fouls: 0.0 },
+            Rule::Freestyle => Self { weight: 2.45, halved_at: 0.29, fouls: 0.0 },
+            Rule::Standard => Self { weight: 2.2, halved_at: 0.16, fouls: 0.0 },
+            Rule::Renju => Self { weight: 2.4, halved_at: 0.23, fouls: 46.0 },
+            Rule::Caro | Rule::Caro8 => Self { weight: 1.75, halved_at: 0.2, fouls: 0.0 },
         }
     }
 }
@@ -35,8 +35,7 @@ impl Fit {
 /// It keeps the order of a position's scores, and leaves proofs alone.
 #[derive(Clone, Copy)]
 pub struct Calibration {
-    /// For a lead of the mover's, and for one of the opponent's.
-    weights: [f64; 2],
+    weight: f64,
     offset: f64,
 }
 
@@ -46,24 +45,19 @@ impl Calibration {
         let filled = game.stone_count() as f64 / game.size().area() as f64;
         let fouls = fit.fouls * (1.0 - filled / FOULS_END_AT).max(0.0);
         Self {
-            weights: [mover, !mover]
-                .map(|leader| fit.weights[leader] / (1.0 + filled / fit.halved_at)),
+            weight: fit.weight / (1.0 + filled / fit.halved_at),
             offset: if mover == Colour::White { fouls } else { -fouls },
         }
     }
 
     pub fn stated(self, raw: Score) -> Score {
-        map_estimate(raw, |lead| lead * self.weight(lead) + self.offset)
+        map_estimate(raw, |lead| lead * self.weight + self.offset)
     }
 
     /// The reverse, for a stored score that goes back into a search.
     #[cfg(any(test, feature = "study"))]
     pub fn raw(self, stated: Score) -> Score {
-        map_estimate(stated, |lead| (lead - self.offset) / self.weight(lead - self.offset))
-    }
-
-    fn weight(self, lead: f64) -> f64 {
-        self.weights[usize::from(lead < 0.0)]
+        map_estimate(stated, |lead| (lead - self.offset) / self.weight)
     }
 }
 
@@ -86,8 +80,8 @@ mod tests {
             let game = Game::from_board(rule, Board::new(Size::default()), Colour::Black);
             Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW
         };
-        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Renju, lead)), [-315, -60, 130]);
-        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Standard, lead)), [-200, 0, 200]);
+        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Renju, lead)), [-286, -46, 194]);
+        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Standard, lead)), [-220, 0, 220]);
     }
 
     #[test]
