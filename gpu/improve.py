@@ -1,6 +1,7 @@
 """Improves a network on a GPU. Each round plays, trains, and plays a match against the start."""
 
 import argparse
+import json
 import math
 import secrets
 from pathlib import Path
@@ -17,6 +18,7 @@ from trainer import train
 
 GROUP_LENGTH = 192
 MATCH_NODES = 1000
+LEAST = {"seconds": 0, "nodes": 1, "steps": 1, "rate": 0, "match": 0, "samples": 10_000}
 
 
 def parse() -> argparse.Namespace:
@@ -35,7 +37,11 @@ def parse() -> argparse.Namespace:
     add("--match", type=float, default=15, help="seconds of each round's match")
     add("--samples", type=int, default=200_000_000, help="the most that are kept, 176 bytes each")
     add("--device", default="cuda", choices=["cuda", "cpu"], help="cpu is only for tests")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    for name, least in LEAST.items():
+        if not least <= getattr(arguments, name) < 2**31:
+            parser.error(f"--{name} is at least {least}, and less than 2^31")
+    return arguments
 
 
 def elo(results: Tensor) -> str:
@@ -78,5 +84,7 @@ def main(arguments: argparse.Namespace) -> None:
 if __name__ == "__main__":
     try:
         main(parse())
+    except json.JSONDecodeError:
+        raise SystemExit("error: the tables are not what `kagetsu tables` prints") from None
     except (OSError, ValueError) as error:
         raise SystemExit(f"error: {error}") from None
