@@ -68,7 +68,7 @@ def main(arguments: argparse.Namespace) -> None:
     player, start = Player(tables, secrets.randbits(64)), pack(learner)
     for number in range(1, arguments.rounds + 1):
         arena = player.arena(pack(learner), arguments.nodes, arguments.seconds)
-        played = int(player.play(arena, games, branches)[:, 0].sum())
+        played = player.play(arena, games, branches)
         print(
             f"round {number}: {played} games, {games.written() + branches.written()} samples in all"
         )

@@ -49,11 +49,11 @@ class Player:
         limits = [self.random.getrandbits(64), nodes, int(1000 * seconds)]
         return [self.tables.structs, self.rules, self.scratch, *network, *limits]
 
-    def play(self, arena: list[Tensor | int], games: Samples, branches: Samples) -> Tensor:
-        """Adds samples. Returns each rule's games, Black's wins, White's wins, and nodes."""
-        counts = torch.zeros(len(SHARES), 4, dtype=torch.int64, device=self.tables.device)
-        self.kernels.launch("play_games", [*arena, games.pools, branches.pools, counts], self.warps)
-        return counts.cpu()
+    def play(self, arena: list[Tensor | int], games: Samples, branches: Samples) -> int:
+        """Adds samples, and returns the number of games."""
+        played = torch.zeros(1, dtype=torch.int32, device=self.tables.device)
+        self.kernels.launch("play_games", [*arena, games.pools, branches.pools, played], self.warps)
+        return int(played)
 
     def match(self, arena: list[Tensor | int], challenger: list[Tensor]) -> Tensor:
         """Returns the challenger's losses, draws and wins in each rule."""

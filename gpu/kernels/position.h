@@ -14,7 +14,6 @@ enum Shape {
 // One bit for each of the engine's classes, so that several can be asked for at once.
 enum Threat : unsigned {
     FOUL = 1 << 1,
-    DOUBLE_TWO = 1 << 2,
     CLOSED_THREE = 1 << 3,
     OPEN_THREE = 1 << 5,
     DOUBLE_THREE = 1 << 7,

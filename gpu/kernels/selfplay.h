@@ -18,8 +18,7 @@ struct Play {
     Arena arena;
     // For the positions of games, and for those of branches.
     Pool *pools, *branches;
-    // Games, Black's wins, White's wins and nodes, for each rule.
-    unsigned long long *counts;
+    int *games_played;
 };
 
 INLINED void write_sample(Pool *pools, Turn turn, int rule) {
@@ -170,10 +169,7 @@ KERNEL(WARPS) void play_games(Play job) {
         relabel(turns, played, start, nodes);
         once([&] {
             blend(turns, played, start, end, result);
-            unsigned long long *counts = job.counts + 4 * rule;
-            atomicAdd(&counts[0], 1ull);
-            atomicAdd(&counts[3], (unsigned long long)board.moves_made);
-            if (result != 0.5f) atomicAdd(&counts[1 + (end + (result == 0)) % 2], 1ull);
+            atomicAdd(job.games_played, 1);
         });
         for (int number = start; number < end; number++) {
             // The search never asks the network about the block of a four.

@@ -61,8 +61,8 @@ def test_fouls_are_the_engines(player, network):
 def test_games_leave_samples_that_the_network_nearly_predicts(player, network, tables):
     games, branches = Samples(50_000, tables.device), Samples(50_000, tables.device)
     learner = Learner(tables, network, tables.roles.flatten()[games.groups], 4)
-    counts = player.play(player.arena(pack(learner), 10, 0), games, branches)
-    assert counts[:, 0].sum() == player.warps
+    played = player.play(player.arena(pack(learner), 10, 0), games, branches)
+    assert played == player.warps
     assert 0 < branches.written() < games.written()
     batch = games.draw(4)
     value_loss, _, policy_loss = learner.run(batch)
