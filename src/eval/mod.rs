@@ -28,6 +28,9 @@ pub struct Candidate {
 /// A value and a policy. An evaluator is not told of moves: it catches up with the position when
 /// it is asked, so moves whose positions are never judged cost it nothing.
 pub trait Evaluator: Send + 'static {
+    /// Whether it needs the position's shapes and threats for a value, or only its stones.
+    const READS_THREATS: bool;
+
     /// Must follow each [`Position::reset`].
     fn reset<V: Variant>(&mut self, position: &Position<V>);
 

@@ -32,6 +32,8 @@ const THREAT_LOGITS: [i16; Threat::COUNT] = [0, 0, 8, 0, 10, 0, 24, 80, 0, 20, 1
 pub struct PatternEvaluator;
 
 impl Evaluator for PatternEvaluator {
+    const READS_THREATS: bool = true;
+
     fn reset<V: Variant>(&mut self, _: &Position<V>) {}
 
     fn evaluate<V: Variant>(&mut self, position: &Position<V>) -> StaticEvaluation {

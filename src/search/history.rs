@@ -8,6 +8,8 @@ use crate::position::threats::{Code, Position, Threat};
 
 const HISTORY_LIMIT: i32 = 1 << 13;
 const CONTINUATIONS: usize = 1 << 16;
+/// The values of [`kind`].
+const KINDS: usize = 4;
 const CORRECTIONS: usize = 1 << 14;
 /// A key that is met more rarely learns more from each meeting.
 const CORRECTION_RATES: [i32; 3] = [1, 2, 2];
@@ -19,24 +21,27 @@ const FORGOTTEN_EIGHTHS: i32 = 3;
 pub struct History {
     /// How often a move was best, by its point and by what it makes there: a bare point says
     /// little once its neighbours change.
-    success: [Grid<[i16; 4]>; 2],
+    success: [Grid<[i16; KINDS]>; 2],
     /// How often a move was best in answer to another.
     continuations: Vec<i16>,
     /// The last move that refuted a move on each point.
     counters: [Grid<Point>; 2],
     killers: [Point; MAX_PLY + 2],
-    /// How far the search has been above the evaluation, by each of the [`correction_keys`].
+    /// How far the search has been above the evaluation, by each of the [`Self::correction_keys`].
     corrections: [Vec<i16>; 3],
+    /// For each ply of the current line, the threats before the move to it and the kind of that move.
+    threat_keys: [usize; MAX_PLY + 1],
 }
 
 impl History {
     pub fn new() -> Self {
         Self {
-            success: Colour::BOTH.map(|_| Grid::filled([0; 4])),
+            success: Colour::BOTH.map(|_| Grid::filled([0; KINDS])),
             continuations: vec![0; CONTINUATIONS],
             counters: Colour::BOTH.map(|_| Grid::filled(Point::NOWHERE)),
             killers: [Point::NOWHERE; _],
             corrections: std::array::from_fn(|_| vec![0; CORRECTIONS]),
+            threat_keys: [0; _],
         }
     }
 
@@ -90,10 +95,32 @@ impl History {
         self.killers[ply] = Point::NOWHERE;
     }
 
+    /// Notes that `choice`, a move or a pass, leads to a node so many `plies` on. That node may be
+    /// evaluated before its own threats are worked out.
+    #[inline(always)]
+    pub fn note_choice<V: Variant>(
+        &mut self,
+        position: &Position<V>,
+        choice: Option<Point>,
+        plies: usize,
+    ) {
+        let kind = choice.map_or(KINDS, |point| kind(position, point));
+        self.threat_keys[position.ply() + plies] =
+            threats_key(position) % CORRECTIONS * (2 * KINDS + 3) + 2 * kind + plies;
+    }
+
+    /// Three ways in which positions are alike: by the threats that they came from, by their last
+    /// two moves, and by the lines through their last move.
+    #[inline(always)]
+    fn correction_keys<V: Variant>(&self, position: &Position<V>) -> [usize; 3] {
+        let moves = pair_key(position, earlier_move(position, 2), earlier_move(position, 1));
+        [self.threat_keys[position.ply()], moves, lines_key(position)].map(|key| key % CORRECTIONS)
+    }
+
     /// How far a search is expected to end above the evaluation, by those of like positions.
     #[inline(always)]
     pub fn correction<V: Variant>(&self, position: &Position<V>, parameters: &Parameters) -> i32 {
-        self.fine_correction(correction_keys(position), parameters) / CORRECTION_GRAIN
+        self.fine_correction(self.correction_keys(position), parameters) / CORRECTION_GRAIN
     }
 
     #[inline(always)]
@@ -114,7 +141,7 @@ impl History {
         depth: i32,
         parameters: &Parameters,
     ) {
-        let keys = correction_keys(position);
+        let keys = self.correction_keys(position);
         let rest =
             error.clamp(-400, 400) * CORRECTION_GRAIN - self.fine_correction(keys, parameters);
         let weight = (depth / PLY + 1).min(8);
@@ -146,16 +173,8 @@ fn pair_key<V: Variant>(position: &Position<V>, first: Point, second: Point) -> 
 /// 0 for a quiet move, 1 for a closed three, 2 for an open three and 3 for a four.
 #[inline(always)]
 fn kind<V: Variant>(position: &Position<V>, point: Point) -> usize {
-    const KINDS: [u8; Threat::COUNT] = [0, 0, 0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3];
-    usize::from(KINDS[position.threat(point, position.side()) as usize] & 3)
-}
-
-/// Three ways in which positions are alike: by their threats, by their last two moves, and by the
-/// lines through their last move.
-#[inline(always)]
-fn correction_keys<V: Variant>(position: &Position<V>) -> [usize; 3] {
-    let moves = pair_key(position, earlier_move(position, 2), earlier_move(position, 1));
-    [threats_key(position), moves, lines_key(position)].map(|key| key % CORRECTIONS)
+    const KIND_OF: [u8; Threat::COUNT] = [0, 0, 0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3];
+    usize::from(KIND_OF[position.threat(point, position.side()) as usize]) % KINDS
 }
 
 #[inline(always)]

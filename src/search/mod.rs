@@ -8,6 +8,7 @@ mod depth;
 mod exclusions;
 mod history;
 mod limits;
+mod move_loop;
 mod node;
 mod parameters;
 mod picker;

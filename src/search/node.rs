@@ -1,17 +1,13 @@
 //! The search of one node below the root.
 
-use arrayvec::ArrayVec;
-
-use super::depth::{MAX_PLY, PLY};
-use super::picker::{Pick, Picker};
-use super::reduction::Singularity;
+use super::depth::MAX_PLY;
 use super::table::{Bound, TableEntry};
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score, StaticEvaluation, Swing};
 use crate::position::board::Point;
 use crate::position::rules::Variant;
-use crate::position::threats::{Forced, Replies, Threat};
-use crate::proof::{find_vcf, vcf_threat};
+use crate::position::threats::Forced;
+use crate::proof::find_vcf;
 
 /// What a move gains beyond this is taken to be real.
 const GREATEST_DOUBTED_GAIN: i32 = 150;
@@ -25,6 +21,13 @@ pub enum NodeKind {
     Cut,
     /// No move will reach alpha.
     All,
+}
+
+impl NodeKind {
+    /// The kind of a child that is only tested against a bound.
+    pub fn opposite(self) -> Self {
+        if self == Self::Cut { Self::All } else { Self::Cut }
+    }
 }
 
 /// The question put to a node.
@@ -63,6 +66,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let (ply, hash) = (self.position.ply(), self.position.hash());
         if query.kind == NodeKind::Pv {
             self.variations[ply].clear();
+            self.position.catch_up();
         }
         if let Some(score) = self.result_without_search(&mut query) {
             return score;
@@ -73,11 +77,21 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
         let mut node = self.open_node(shared, query, entry);
         let forced = self.position.faces_five();
-        if !forced && (query.depth <= 0 || self.razors(shared, &node)) {
-            return self.leaf(shared, node);
+        if !forced && let Some(score) = self.stand_pat(shared, &node) {
+            return score;
+        }
+        if !self.position.is_current() {
+            self.position.catch_up();
+            debug_assert_eq!(self.position.faces_five(), forced, "a lazy move changed a five");
+            if let Some(score) = self.static_result(query.kind) {
+                return score;
+            }
         }
         if !forced {
-            if let Some(score) = self.prune_node(shared, &node) {
+            if query.depth <= 0 || self.razors(shared, &node) {
+                return self.leaf(shared, node);
+            }
+            if let Some(score) = self.null_move(shared, &node) {
                 return score;
             }
             if let Some(win) = self.win_by_fours(shared, &mut node) {
@@ -99,21 +113,35 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     #[inline(always)]
     fn result_without_search(&mut self, query: &mut NodeQuery) -> Option<Score> {
         let ply = self.position.ply();
-        match self.position.forced_result() {
-            Some(Forced::Win { first, plies }) => {
-                if query.kind == NodeKind::Pv {
-                    self.end_variation(first);
-                }
-                return Some(Score::win_in(ply + plies));
-            }
-            Some(Forced::Loss) => return Some(Score::loss_in(ply + 2)),
-            None if self.position.is_full() => return Some(Score::DRAW),
-            None if ply >= MAX_PLY => return Some(self.evaluator.evaluate(&self.position).value),
-            None => {}
+        if self.position.is_current()
+            && let Some(score) = self.static_result(query.kind)
+        {
+            return Some(score);
+        }
+        if self.position.is_full() {
+            return Some(Score::DRAW);
+        }
+        if ply >= MAX_PLY {
+            return Some(self.evaluator.evaluate(&self.position).value);
         }
         query.alpha = query.alpha.max(Score::loss_in(ply));
         query.beta = query.beta.min(Score::win_in(ply + 1));
         (query.alpha >= query.beta).then_some(query.alpha)
+    }
+
+    /// What the threats alone decide.
+    #[inline(always)]
+    fn static_result(&mut self, kind: NodeKind) -> Option<Score> {
+        let ply = self.position.ply();
+        match self.position.forced_result()? {
+            Forced::Win { first, plies } => {
+                if kind == NodeKind::Pv {
+                    self.end_variation(first);
+                }
+                Some(Score::win_in(ply + plies))
+            }
+            Forced::Loss => Some(Score::loss_in(ply + 2)),
+        }
     }
 
     #[inline(always)]
@@ -153,11 +181,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         StaticEvaluation { value: value + gain * parameters.gain_doubt / 64, rise, fall }
     }
 
-    /// The horizon: the evaluation stands, unless fours win outright.
+    /// The evaluation is too low, and stands unless fours win outright.
     fn leaf(&mut self, shared: &Shared, mut node: SearchNode) -> Score {
-        if node.evaluation < node.query.beta
-            && let Some(win) = self.win_by_fours(shared, &mut node)
-        {
+        if let Some(win) = self.win_by_fours(shared, &mut node) {
             return win;
         }
         self.remember_evaluation(shared, &node);
@@ -199,136 +225,5 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             let error = entry.score - value;
             self.history.record_error(&self.position, error, entry.depth, shared.parameters);
         }
-    }
-
-    /// The threats that are cheap to see: a four, an open three, or a four-three that wins.
-    fn known_threat(&mut self, shared: &Shared) -> Option<Replies> {
-        self.position.replies().or_else(|| {
-            let looms = self.position.has(!self.position.side(), Threat::FourThree);
-            looms.then(|| vcf_threat(&mut self.position, shared.parameters.vcf_budget))?
-        })
-    }
-
-    /// The best score, and its move if that raised alpha.
-    #[inline(never)]
-    pub(super) fn search_moves(
-        &mut self,
-        shared: &Shared,
-        node: &SearchNode,
-    ) -> (Score, Option<Point>) {
-        let (ply, mut query) = (self.position.ply(), node.query);
-        let mut picker = Picker::new(
-            self.position.empty(),
-            node.entry.best,
-            query.depth,
-            self.prunes_idle_points(shared, node),
-        );
-        node.excluded.into_iter().for_each(|point| picker.exclude(point));
-        // With only fouls to play, Black loses at once.
-        let (mut best_score, mut best_move) = (Score::loss_in(ply + 1), None);
-        if let Some(replies) = self.known_threat(shared) {
-            picker.narrow(&replies);
-            best_score = Score::loss_in(ply + replies.others_lose_in);
-        }
-        self.history.forget_killer(ply + 2);
-        let mut tried = ArrayVec::<Point, 16>::new();
-        let mut count = 0;
-        while let Some(pick) = picker.next(self, shared, best_score.is_loss()) {
-            // Nothing is pruned until a move avoids losing, or a loss would be no proof.
-            if !best_score.is_loss() {
-                if Self::prunes_the_rest(shared, node, pick, count) {
-                    break;
-                }
-                if self.is_futile(shared, node, pick, count) {
-                    continue;
-                }
-            }
-            if self.position.is_foul(pick.point)
-                || shared.limits.exclusions.bar(&self.position, pick.point)
-            {
-                continue;
-            }
-            count += 1;
-            let mut cost = self.move_cost(shared, pick.point, picker.is_narrowed());
-            if count == 1 && node.entry.best != Some(pick.point) && cost > 0 {
-                cost -= Self::first_move_relief(shared, pick);
-            }
-            match self.singularity(shared, node, pick.point) {
-                Singularity::Singular => cost -= shared.parameters.singular_extension,
-                Singularity::MultiCut => return (query.beta, Some(pick.point)),
-                Singularity::Ordinary => {}
-            }
-            // No move may end up deeper than its node, or a line of them would never end.
-            let depth = query.depth - cost.max(0);
-            let surprise = pick.surprise + Self::shortfall_surprise(shared, node, query.alpha);
-            let pick = Pick { surprise, ..pick };
-            let score = self.search_move(shared, NodeQuery { depth, ..query }, pick, count);
-            if self.aborted {
-                break;
-            }
-            best_score = best_score.max(score);
-            if score > query.alpha {
-                (query.alpha, best_move) = (score, Some(pick.point));
-                if query.kind == NodeKind::Pv {
-                    self.extend_variation(pick.point);
-                }
-                if score >= query.beta {
-                    if !self.position.faces_five() {
-                        self.history.record_cutoff(
-                            &self.position,
-                            pick.point,
-                            &tried,
-                            query.depth.max(0),
-                        );
-                    }
-                    break;
-                }
-                query.depth -= Self::improved_alpha_reduction(shared, query.depth);
-            }
-            tried.try_push(pick.point).ok();
-            // A first move that loses suggests a threat, and knowing it spares trying all moves.
-            if count == 1
-                && score.is_loss()
-                && !picker.is_narrowed()
-                && let Some(replies) = vcf_threat(&mut self.position, shared.parameters.vcf_budget)
-            {
-                picker.narrow(&replies);
-                best_score = best_score.max(Score::loss_in(ply + replies.others_lose_in));
-            }
-        }
-        (best_score, best_move)
-    }
-
-    /// Searches the `count`th move of a node to `query.depth`, as cheaply as will settle it.
-    #[inline(always)]
-    pub(super) fn search_move(
-        &mut self,
-        shared: &Shared,
-        query: NodeQuery,
-        pick: Pick,
-        count: i32,
-    ) -> Score {
-        let NodeQuery { alpha, beta, depth, kind } = query;
-        let opposite = if kind == NodeKind::Cut { NodeKind::All } else { NodeKind::Cut };
-        let reduction = Self::late_move_reduction(shared, query, pick, count);
-        self.make(shared, pick.point);
-        let mut score = Score::INFINITY;
-        if reduction >= PLY / 4 {
-            score = -self
-                .search(shared, NodeQuery::above(-alpha - 1, depth - reduction, NodeKind::Cut));
-        }
-        // A proven win needs no deeper look.
-        let doubtful =
-            |score: Score| score > alpha && (score == Score::INFINITY || !score.is_win());
-        if doubtful(score) && (kind != NodeKind::Pv || count > 1) {
-            score = -self.search(shared, NodeQuery::above(-alpha - 1, depth, opposite));
-        }
-        if kind == NodeKind::Pv && (count == 1 || score > alpha) {
-            let exact = -self.search(shared, NodeQuery { alpha: -beta, beta: -alpha, depth, kind });
-            let proof_was_lost = count > 1 && score.is_win() && exact < score;
-            score = if proof_was_lost { score } else { exact };
-        }
-        self.position.undo();
-        score
     }
 }

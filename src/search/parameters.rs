@@ -34,7 +34,7 @@ parameters! {
     /// The most fours that one VCF search tries.
     vcf_budget = 35 in 1..=80;
     /// The prover's nodes for each 64 of the search's.
-    prover_share = 8 in 0..=64;
+    prover_share = 7 in 0..=64;
     /// It looks for a win from this score up, and for a refutation of the best move from that down.
     prover_attack_score = 200 in -400..=1200;
     prover_defence_score = 0 in -1200..=400;
@@ -42,18 +42,18 @@ parameters! {
     /// The depth that a reply to a three, or to a threatened VCF, costs.
     reply_cost = 15 in 0..=96;
     /// The depth that a four costs, with its block.
-    four_cost = 30 in 16..=160;
+    four_cost = 26 in 16..=160;
     /// How much less a node's first move costs for each bit of its surprise.
     surprise_relief = 11 in 0..=32;
 
     razor_base = 78 in 0..=500;
     razor_per_ply = 170 in 20..=300;
     reverse_futility_base = 49 in 0..=250;
-    reverse_futility_per_ply = 57 in 15..=200;
+    reverse_futility_per_ply = 51 in 15..=200;
     /// Taken off that margin if the evaluation has risen since our last move.
     reverse_futility_improving = 17 in 0..=120;
-    null_move_margin = 130 in 0..=800;
-    futility_base = 9 in -100..=300;
+    null_move_margin = 170 in 0..=800;
+    futility_base = 20 in -100..=300;
     futility_per_ply = 59 in 20..=300;
     /// The 64ths of each of those margins that are in proportion to the evaluation's swing.
     razor_swing = 42 in 0..=64;
@@ -76,14 +76,14 @@ parameters! {
     /// How much more the root allows.
     root_surprise_allowance = 101 in 0..=256;
 
-    singular_depth = 470 in 192..=768;
+    singular_depth = 560 in 192..=768;
     singular_margin_per_ply = 10 in 2..=40;
-    singular_extension = 70 in 0..=128;
+    singular_extension = 60 in 0..=128;
     /// Taken off a node whose evaluation has no swing, and in part off one with less than usual.
-    calm_reduction = 48 in 0..=128;
+    calm_reduction = 54 in 0..=128;
     /// Taken off a node of four plies for each swing by which it is above beta, or below.
     surplus_reduction = 8 in 0..=48;
-    shortfall_reduction = 13 in 0..=48;
+    shortfall_reduction = 11 in 0..=48;
     /// Taken off a node that has no move in the table.
     unknown_node_reduction = 46 in 0..=128;
     /// Taken off a main-line node whose move comes from a much shallower search.
@@ -94,8 +94,8 @@ parameters! {
     /// Reduction for each doubling of both depth and move count.
     late_reduction = 7 in 0..=48;
     /// Reduction for each bit of surprise, and the surprise that is free.
-    surprise_reduction = 31 in 0..=96;
-    free_surprise = 37 in 0..=192;
+    surprise_reduction = 29 in 0..=96;
+    free_surprise = 50 in 0..=192;
     /// The surprise that is added where the evaluation is one rise below alpha.
     shortfall_surprise = 28 in 0..=96;
     cut_node_reduction = 76 in 0..=160;
@@ -106,21 +106,21 @@ parameters! {
     /// Added to the logit of a move in line with this side's last one, which the policy does not know.
     follow_up_bonus = 27 in 0..=96;
     /// What a full history of each kind, the killer and the counter-move add to a move's logit.
-    history_weight = 53 in 0..=160;
-    continuation_weight = 51 in 0..=160;
+    history_weight = 58 in 0..=160;
+    continuation_weight = 60 in 0..=160;
     killer_weight = 29 in 0..=128;
     counter_weight = 31 in 0..=128;
     /// The 256ths of the policy, and of those additions, that each ply of depth takes away.
-    policy_fade = 4 in 0..=16;
-    history_fade = 14 in 0..=25;
+    policy_fade = 6 in 0..=16;
+    history_fade = 12 in 0..=25;
     /// The parts of the evaluation's remembered errors that are corrected, in 64ths.
     correction_weight = 43 in 0..=96;
-    move_correction_weight = 50 in 0..=96;
+    move_correction_weight = 56 in 0..=96;
     line_correction_weight = 36 in 0..=96;
     /// The 64ths of a correction that are added to both swings.
-    correction_swing = 32 in 0..=128;
+    correction_swing = 25 in 0..=128;
     /// The 64ths of the rise that are taken off the evaluation.
     rise_discount = 7 in 0..=32;
     /// The 64ths of what a move seems to have gained that are not believed.
-    gain_doubt = 23 in 0..=64;
+    gain_doubt = 21 in 0..=64;
 }

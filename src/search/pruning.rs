@@ -38,40 +38,41 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         node.may_be_pruned() && node.evaluation.max(node.estimate()) + margin <= query.alpha
     }
 
-    /// A score of at least beta, if the node is good enough to need no search.
+    /// A score of at least beta, if the evaluation alone makes a search needless.
     #[inline(always)]
-    pub(super) fn prune_node(&mut self, shared: &Shared, node: &SearchNode) -> Option<Score> {
-        if !node.may_be_pruned() {
-            return None;
-        }
-        self.reverse_futility(shared, node).or_else(|| self.null_move(shared, node))
+    pub(super) fn stand_pat(&self, shared: &Shared, node: &SearchNode) -> Option<Score> {
+        let score = match node.query.depth <= 0 {
+            true => Some(node.evaluation).filter(|&score| score >= node.query.beta),
+            false => Self::reverse_futility(shared, node),
+        };
+        score.inspect(|_| self.remember_evaluation(shared, node))
     }
 
     #[inline(always)]
-    fn reverse_futility(&self, shared: &Shared, node: &SearchNode) -> Option<Score> {
+    fn reverse_futility(shared: &Shared, node: &SearchNode) -> Option<Score> {
         let (parameters, query) = (shared.parameters, node.query);
         let margin = parameters.reverse_futility_base
             + parameters.reverse_futility_per_ply * query.depth / PLY
             - parameters.reverse_futility_improving * i32::from(node.improving);
         let margin = scaled(margin, node.fall, parameters.reverse_futility_swing);
         let surplus = node.estimate() - query.beta;
-        (surplus >= margin.max(0)).then(|| {
-            self.remember_evaluation(shared, node);
-            query.beta + surplus / 2
-        })
+        (node.may_be_pruned() && surplus >= margin.max(0)).then(|| query.beta + surplus / 2)
     }
 
     /// Whether beta holds even if the opponent moves twice.
-    fn null_move(&mut self, shared: &Shared, node: &SearchNode) -> Option<Score> {
+    #[inline(always)]
+    pub(super) fn null_move(&mut self, shared: &Shared, node: &SearchNode) -> Option<Score> {
         let (parameters, NodeQuery { beta, depth, .. }) = (shared.parameters, node.query);
         let margin = scaled(parameters.null_move_margin, node.fall, parameters.null_move_swing);
         if depth < 4 * PLY
+            || !node.may_be_pruned()
             || node.evaluation < beta + margin
             || self.is_in_danger()
             || self.position.last_move().is_none()
         {
             return None;
         }
+        self.history.note_choice(&self.position, None, 1);
         self.position.pass();
         let score =
             -self.search(shared, NodeQuery::above(-beta, depth * 3 / 5 - 3 * PLY, NodeKind::All));

@@ -10,7 +10,7 @@ use super::{Budget, Limits, Parameters, Refutations, Table};
 use crate::eval::{Evaluator, Score};
 use crate::position::board::{Board, Colour, Point, Size};
 use crate::position::rules::Variant;
-use crate::position::threats::Position;
+use crate::position::threats::{Position, Threat};
 use crate::proof::ProofTables;
 
 /// Nodes between two looks at the clock.
@@ -73,10 +73,30 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         (self.nodes_reported, self.prover_nodes) = (0, 0);
     }
 
+    /// Plays `point`, and its `block` if that is given. Most nodes are settled by the table or the
+    /// evaluation, so their threats are left to be worked out later, unless a five is threatened.
     #[inline(always)]
-    pub(super) fn make(&mut self, shared: &Shared, point: Point) {
-        shared.table.prefetch(self.position.hash_after(point));
-        self.position.make(point);
+    pub(super) fn make(&mut self, shared: &Shared, point: Point, block: Option<Point>) {
+        let (ply, position) = (self.position.ply(), &mut self.position);
+        if let Some(block) = block {
+            shared.table.prefetch(position.hash_after_exchange(point, block));
+            self.history.note_choice(position, Some(point), 2);
+            self.history.forget_killer(ply + 3);
+            self.evaluations[ply + 1] = -self.evaluations[ply];
+            position.make_lazily(point);
+            position.make_lazily(block);
+        } else {
+            shared.table.prefetch(position.hash_after(point));
+            self.history.note_choice(position, Some(point), 1);
+            if position.has_fives() || position.threat(point, position.side()) >= Threat::Four {
+                position.make(point);
+            } else {
+                position.make_lazily(point);
+            }
+        }
+        if E::READS_THREATS {
+            position.catch_up();
+        }
         if self.position.moves_made() >= self.nodes_reported + POLL_INTERVAL {
             self.poll(shared);
         }

@@ -144,6 +144,8 @@ fn add_saturating<const N: usize>(sums: &mut [i16; N], terms: &[i16; N]) {
 }
 
 impl Evaluator for NetworkEvaluator {
+    const READS_THREATS: bool = false;
+
     fn reset<V: Variant>(&mut self, position: &Position<V>) {
         with_kernels!(self.set, kernels => self.accumulator.reset(kernels, &self.model.rows, position));
         let count = self.accumulator.tiles().len();

@@ -29,6 +29,12 @@ impl<V: Variant> Position<V> {
         self.has(!self.side(), Threat::Five)
     }
 
+    /// Whether either side could make five.
+    #[inline(always)]
+    pub fn has_fives(&self) -> bool {
+        self.faces_five() | self.has(self.side(), Threat::Five)
+    }
+
     #[inline(always)]
     pub fn forced_result(&self) -> Option<Forced> {
         let side = self.side();

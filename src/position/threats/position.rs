@@ -38,6 +38,8 @@ pub struct Position<V> {
     threats: ThreatIndex,
     frames: Box<[Frame]>,
     ply: usize,
+    /// How many of the last moves the shapes and threats do not show yet.
+    lag: usize,
     moves_made: u64,
     variant: PhantomData<V>,
 }
@@ -62,6 +64,7 @@ impl<V: Variant> Position<V> {
             threats: ThreatIndex::new(),
             frames: vec![frame; MAX_PLIES].into(),
             ply: 0,
+            lag: 0,
             moves_made: 0,
             variant: PhantomData,
         };
@@ -72,7 +75,7 @@ impl<V: Variant> Position<V> {
     /// Works everything out afresh: the slow twin of [`Self::make`] and [`Self::undo`].
     pub fn reset(&mut self, board: &Board, side: Colour) {
         self.board.clone_from(board);
-        (self.side, self.ply, self.moves_made, self.empty_count) = (side, 0, 0, 0);
+        (self.side, self.ply, self.lag, self.moves_made, self.empty_count) = (side, 0, 0, 0, 0);
         (self.empty, self.stones) = (Bitboard::EMPTY, Bitboard::EMPTY);
         self.hash = hash_of(board, side);
         self.threats = ThreatIndex::new();
@@ -118,6 +121,27 @@ impl<V: Variant> Position<V> {
         }
     }
 
+    /// As [`Self::make`], but the shapes and threats stay as they were until [`Self::catch_up`].
+    /// Until then, any further move must be lazy too.
+    #[inline(always)]
+    pub fn make_lazily(&mut self, point: Point) {
+        self.place(point);
+        self.lag += 1;
+    }
+
+    /// Whether the shapes and threats show all moves.
+    pub fn is_current(&self) -> bool {
+        self.lag == 0
+    }
+
+    /// Works out the lazy moves. The positions between them never are, so they must be undone together.
+    #[inline(never)]
+    pub fn catch_up(&mut self) {
+        for ply in self.ply - std::mem::take(&mut self.lag)..self.ply {
+            self.refresh(ply, self.move_at(ply).expect("a pass is never lazy"), |_| true);
+        }
+    }
+
     /// Does all of a move but its shapes and threats, and returns its ply.
     #[inline(always)]
     fn place(&mut self, point: Point) -> usize {
@@ -135,6 +159,7 @@ impl<V: Variant> Position<V> {
     /// Works out the shapes and threats around the stone that was placed on `point` at `ply`.
     #[inline(always)]
     fn refresh(&mut self, ply: usize, point: Point, is_tracked: impl Fn(Threat) -> bool) {
+        debug_assert!(self.is_current());
         let frame = &mut self.frames[ply];
         let (tables, shapes, threats) = (self.tables, &mut self.shapes, &mut self.threats);
 
@@ -174,6 +199,7 @@ impl<V: Variant> Position<V> {
     }
 
     pub fn pass(&mut self) {
+        debug_assert!(self.is_current());
         let frame = &mut self.frames[self.ply];
         (frame.point, frame.hash) = (None, self.hash);
         (self.hash, self.side) = (self.hash ^ WHITE_TO_MOVE, !self.side);
@@ -187,11 +213,15 @@ impl<V: Variant> Position<V> {
         let frame = &self.frames[self.ply];
         (self.hash, self.side) = (frame.hash, !self.side);
         let Some(point) = frame.point else { return };
-        for &(point, direction, pair) in frame.shapes.iter() {
-            self.shapes[point][direction as usize] = pair;
-        }
-        for &(point, colour, threat) in frame.threats.iter() {
-            self.threats.replace(point, colour, threat);
+        if self.is_current() {
+            for &(point, direction, pair) in frame.shapes.iter() {
+                self.shapes[point][direction as usize] = pair;
+            }
+            for &(point, colour, threat) in frame.threats.iter() {
+                self.threats.replace(point, colour, threat);
+            }
+        } else {
+            self.lag -= 1;
         }
         self.toggle_stone(point);
         self.empty_count += 1;
@@ -400,6 +430,30 @@ mod tests {
         }
         (0..forcing.ply).for_each(|_| forcing.undo());
         assert_fresh(&forcing);
+    }
+
+    fn dawdle<V: Variant>(random: &mut fastrand::Rng) {
+        let mut position = Position::<V>::new(&random_board(random), Colour::Black);
+        for _ in 0..20 {
+            let moves = random.choose_multiple(position.neighbourhood(), 2);
+            let moves = &moves[random.usize(..2).min(moves.len())..];
+            moves.iter().for_each(|&point| position.make_lazily(point));
+            if random.bool() {
+                position.catch_up();
+                assert_fresh(&position);
+            }
+            if !position.is_current() || random.bool() {
+                moves.iter().for_each(|_| position.undo());
+                assert_fresh(&position);
+            }
+        }
+    }
+
+    #[test]
+    fn lazy_moves_match_a_fresh_position_once_caught_up_or_undone() {
+        for rule in Rule::ALL {
+            for_seeds(20, |random| with_variant!(rule, V => dawdle::<V>(random)));
+        }
     }
 
     #[test]
