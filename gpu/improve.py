@@ -66,8 +66,9 @@ def main(arguments: argparse.Namespace) -> None:
     games, branches = (Samples(arguments.samples * fifths // 5, device) for fifths in [4, 1])
     learner = Learner(tables, network, tables.roles.flatten()[games.groups], GROUP_LENGTH)
     player, start = Player(tables, secrets.randbits(64)), pack(learner)
+    latest = start
     for number in range(1, arguments.rounds + 1):
-        arena = player.arena(pack(learner), arguments.nodes, arguments.seconds)
+        arena = player.arena(latest, arguments.nodes, arguments.seconds)
         played = player.play(arena, games, branches)
         print(
             f"round {number}: {played} games, {games.written() + branches.written()} samples in all"
@@ -77,7 +78,8 @@ def main(arguments: argparse.Namespace) -> None:
         value, swing, policy = train(learner, games, branches, arguments.steps, arguments.rate)
         network.save(arguments.folder / f"round-{number}.knet")
         print(f"  value loss {value:.4f}, swing loss {swing:.3f}, policy loss {policy:.3f}")
-        results = player.match(player.arena(start, MATCH_NODES, arguments.match), pack(learner))
+        latest = pack(learner)
+        results = player.match(player.arena(start, MATCH_NODES, arguments.match), latest)
         print(f"  {elo(results)}", flush=True)
 
 

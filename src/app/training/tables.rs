@@ -40,7 +40,6 @@ fn tables_of(rule: Rule) -> Value {
         (0..=u16::MAX).map(|bits| threat(bits) as u8).collect()
     };
     let factors = |row| Colour::BOTH.map(|viewer| features.factors(row, viewer));
-    let centres = [Cell::Empty, Cell::Black, Cell::White, Cell::Neutral];
     json!({
         "has_fouls": rule.has_fouls(Colour::Black),
         "ends_block": rule.ends_block(),
@@ -48,7 +47,7 @@ fn tables_of(rule: Rule) -> Value {
         "gains": Colour::BOTH.map(|colour| by_code(|code| tables.gains(code, colour).0)),
         "spoilers": Colour::BOTH.map(|colour| by_code(|code| tables.spoilers(code, colour).0)),
         "threats": Colour::BOTH.map(threats),
-        "lines": centres.map(|centre| by_code(|code| features.line(centre, code))),
+        "lines": Cell::ALL.map(|centre| by_code(|code| features.line(centre, code))),
         "factors": features.rows().map(factors).collect::<Vec<_>>(),
         "is_blank": features.rows().map(|row| features.is_blank(row)).collect::<Vec<_>>(),
         "roles": Colour::BOTH.map(|side| Role::of(rule, side) as u8),

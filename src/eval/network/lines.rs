@@ -13,8 +13,6 @@ pub const LINES: usize = pairs(120) + 2 * OWN_LINES + 1;
 const SIX_CELLS: usize = 1 << 12;
 const RANKS: usize = 512;
 
-const CENTRES: [Cell; 4] = [Cell::Empty, Cell::Black, Cell::White, Cell::Neutral];
-
 /// The number of unordered pairs of `states`.
 const fn pairs(states: usize) -> usize {
     states * (states + 1) / 2
@@ -73,7 +71,7 @@ impl Lines {
         let examples = vec![any; count];
         let mut lines = Self { states, starts, examples, swapped, ranks, offsets };
         lines.rank_states(state_counts);
-        for centre in CENTRES {
+        for centre in Cell::ALL {
             for code in Code::all() {
                 let line = lines.number(centre, code);
                 lines.examples[line] = (centre, code);

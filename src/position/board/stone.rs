@@ -88,6 +88,8 @@ pub enum Cell {
 }
 
 impl Cell {
+    pub(crate) const ALL: [Self; 4] = [Self::Empty, Self::Black, Self::White, Self::Neutral];
+
     /// Reads the two lowest bits.
     #[inline(always)]
     pub(crate) const fn from_bits(bits: u64) -> Self {
