@@ -104,9 +104,11 @@ impl History {
         choice: Option<Point>,
         plies: usize,
     ) {
-        let kind = choice.map_or(KINDS, |point| kind(position, point));
+        // Each kind, or a pass, leads one ply on or two.
+        const STEPS: usize = 2 * (KINDS + 1) + 1;
+        let step = 2 * choice.map_or(KINDS, |point| kind(position, point)) + plies;
         self.threat_keys[position.ply() + plies] =
-            threats_key(position) % CORRECTIONS * (2 * KINDS + 3) + 2 * kind + plies;
+            threats_key(position) % CORRECTIONS * STEPS + step;
     }
 
     /// Three ways in which positions are alike: by the threats that they came from, by their last

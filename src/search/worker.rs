@@ -73,7 +73,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         (self.nodes_reported, self.prover_nodes) = (0, 0);
     }
 
-    /// Plays `point`, and its `block` if that is given. Most nodes are settled by the table or the
+    /// Plays `point`, and its `block` if that is given. Many nodes are settled by the table or the
     /// evaluation, so their threats are left to be worked out later, unless a five is threatened.
     #[inline(always)]
     pub(super) fn make(&mut self, shared: &Shared, point: Point, block: Option<Point>) {
