@@ -279,5 +279,5 @@ fn a_stored_score_goes_back_into_a_search_without_its_calibration() {
     searched(&book, "h8 h9", "i9", 305, 12);
     seeding::seed(&mut table, &book.snapshot().unwrap(), &game, 1).unwrap();
     let seeded = table.probe(hash_of(game.board(), Colour::Black), 0).score;
-    assert_eq!(seeded, Score::estimate(152));
+    assert_eq!(seeded, Score::estimate(153));
 }

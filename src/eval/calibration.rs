@@ -8,8 +8,8 @@ use crate::position::board::Colour;
 use crate::position::game::Game;
 use crate::position::rules::Rule;
 
-/// White's prospects from fouls shrink to nothing when this part of the board is filled.
-const FOULS_END_AT: f64 = 0.67;
+/// White's prospects shrink to nothing when this part of the board is filled.
+const PROSPECTS_END_AT: f64 = 0.67;
 
 /// The numbers of one rule.
 struct Fit {
@@ -17,18 +17,21 @@ struct Fit {
     weight: f64,
     /// A lead counts half when this part of the board is filled, since a draw is then likelier.
     halved_at: f64,
-    /// What White's prospects from fouls are worth on the empty board.
-    fouls: f64,
+    /// A weighted lead of this size counts half too, since small ones often end in a draw.
+    small_lead: f64,
+    /// What White's prospects are worth on the empty board, beyond its score.
+    prospects: f64,
 }
 
 impl Fit {
     fn of(rule: Rule) -> Self {
-        match rule {
-            Rule::Freestyle => Self { weight: 2.45, halved_at: 0.29, fouls: 0.0 },
-            Rule::Standard => Self { weight: 2.2, halved_at: 0.16, fouls: 0.0 },
-            Rule::Renju => Self { weight: 2.4, halved_at: 0.23, fouls: 46.0 },
-            Rule::Caro | Rule::Caro8 => Self { weight: 1.75, halved_at: 0.2, fouls: 0.0 },
-        }
+        let (weight, halved_at, small_lead, prospects) = match rule {
+            Rule::Freestyle => (2.45, 0.29, 0.0, 0.0),
+            Rule::Standard => (3.4, 0.23, 380.0, 40.0),
+            Rule::Renju => (2.45, 0.28, 0.0, 58.0),
+            Rule::Caro | Rule::Caro8 => (2.1, 0.31, 180.0, 0.0),
+        };
+        Self { weight, halved_at, small_lead, prospects }
     }
 }
 
@@ -36,6 +39,7 @@ impl Fit {
 #[derive(Clone, Copy)]
 pub struct Calibration {
     weight: f64,
+    small_lead: f64,
     offset: f64,
 }
 
@@ -43,21 +47,30 @@ impl Calibration {
     pub fn of(game: &Game) -> Self {
         let (fit, mover) = (Fit::of(game.rule()), game.side_to_move());
         let filled = game.stone_count() as f64 / game.size().area() as f64;
-        let fouls = fit.fouls * (1.0 - filled / FOULS_END_AT).max(0.0);
+        let prospects = fit.prospects * (1.0 - filled / PROSPECTS_END_AT).max(0.0);
         Self {
             weight: fit.weight / (1.0 + filled / fit.halved_at),
-            offset: if mover == Colour::White { fouls } else { -fouls },
+            small_lead: fit.small_lead,
+            offset: if mover == Colour::White { prospects } else { -prospects },
         }
     }
 
     pub fn stated(self, raw: Score) -> Score {
-        map_estimate(raw, |lead| lead * self.weight + self.offset)
+        map_estimate(raw, |lead| {
+            let size = lead.abs() * self.weight;
+            let counted = if size > 0.0 { size * size / (size + self.small_lead) } else { 0.0 };
+            counted.copysign(lead) + self.offset
+        })
     }
 
     /// The reverse, for a stored score that goes back into a search.
     #[cfg(any(test, feature = "study"))]
     pub fn raw(self, stated: Score) -> Score {
-        map_estimate(stated, |lead| (lead - self.offset) / self.weight)
+        map_estimate(stated, |lead| {
+            let (lead, half) = (lead - self.offset, (lead - self.offset).abs() / 2.0);
+            let size = half + (half * (half + 2.0 * self.small_lead)).sqrt();
+            size.copysign(lead) / self.weight
+        })
     }
 }
 
@@ -75,13 +88,16 @@ mod tests {
     use crate::position::board::{Board, Size};
 
     #[test]
-    fn white_is_rated_higher_in_renju_alone() {
-        let stated = |rule, lead| {
+    fn each_rule_has_its_own_fit() {
+        let stated = |rule| {
             let game = Game::from_board(rule, Board::new(Size::default()), Colour::Black);
-            Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW
+            [-100, 0, 100]
+                .map(|lead| Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW)
         };
-        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Renju, lead)), [-286, -46, 194]);
-        assert_eq!([-100, 0, 100].map(|lead| stated(Rule::Standard, lead)), [-220, 0, 220]);
+        assert_eq!(stated(Rule::Freestyle), [-245, 0, 245]);
+        assert_eq!(stated(Rule::Standard), [-201, -40, 121]);
+        assert_eq!(stated(Rule::Renju), [-303, -58, 187]);
+        assert_eq!(stated(Rule::Caro), [-113, 0, 113]);
     }
 
     #[test]
