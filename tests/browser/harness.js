@@ -74,9 +74,9 @@ export async function newPage(t, browser, origin, options = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, locale: "en", ...options });
   const [page, faults] = [await context.newPage(), []];
   page.setDefaultTimeout(PATIENCE_MS);
-  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("pageerror", (error) => faults.push(error.stack || String(error)));
   page.on("console", (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
-  context.on("request", (request) => request.url().replace("blob:", "").startsWith(origin) || faults.push(request.url()));
+  context.on("request", (request) => request.url().replace("blob:", "").startsWith(origin) || faults.push(`a request for "${request.url()}"`));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
