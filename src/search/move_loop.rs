@@ -144,10 +144,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             let proof_was_lost = count > 1 && score.is_win() && exact < score;
             score = if proof_was_lost { score } else { exact };
         }
-        self.position.undo();
-        if block.is_some() {
-            self.position.undo();
-        }
+        self.undo(block);
         score
     }
 

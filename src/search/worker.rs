@@ -102,6 +102,15 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         }
     }
 
+    /// Takes back what [`Self::make`] played, given the same `block`.
+    #[inline(always)]
+    pub(super) fn undo(&mut self, block: Option<Point>) {
+        if block.is_some() {
+            self.position.undo();
+        }
+        self.position.undo();
+    }
+
     /// Adds this thread's new nodes to the total, and returns that.
     pub(super) fn report_nodes(&mut self, shared: &Shared) -> u64 {
         let new = self.position.moves_made() - self.nodes_reported;

@@ -16,17 +16,11 @@ pub fn to_json() -> Value {
         .map(|(name, value, _)| (name.to_owned(), (*value).into()))
         .collect();
     json!({
-        "halves": [halves([8, 6, 4, 2, 0]), halves([0, 2, 4, 6, 8])],
+        "halves": Half::tables(),
         "first_individual": FIRST_INDIVIDUAL,
         "parameters": parameters,
         "rules": Rule::ALL.map(tables_of),
     })
-}
-
-/// The half that each five cells make, given where each of them lies, from the nearest outwards.
-fn halves(shifts: [u32; 5]) -> Vec<usize> {
-    let half = |bits: u64| Half::from_cells(shifts.map(|shift| Cell::from_bits(bits >> shift)));
-    (0..1 << 10).map(|bits| half(bits).index()).collect()
 }
 
 fn by_code<T>(entry: impl Fn(Code) -> T) -> Vec<T> {

@@ -110,6 +110,12 @@ impl Half {
         Self(HALVES.ahead[cells.iter().rev().fold(0, |raw, &cell| raw << 2 | cell as usize)])
     }
 
+    /// The index of the half for each value of [`Window::behind`], and of [`Window::ahead`].
+    #[cfg(feature = "cli")]
+    pub fn tables() -> [&'static [u8]; 2] {
+        [&HALVES.behind, &HALVES.ahead]
+    }
+
     /// Drops what only the opponent of `colour` can use.
     pub fn seen_by(self, colour: Colour) -> Self {
         let mut cells = self.cells();
