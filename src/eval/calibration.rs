@@ -4,12 +4,16 @@
 //! wins in renju. The numbers here are fitted to the results of longer ones, as docs/network.md says.
 
 use super::Score;
-use crate::position::board::Colour;
+use crate::position::board::{Colour, Size};
 use crate::position::game::Game;
 use crate::position::rules::Rule;
 
 /// White's prospects shrink to nothing when this part of the board is filled.
 const PROSPECTS_END_AT: f64 = 0.67;
+
+/// Freestyle is fitted on 15x15, where it is often drawn, and on 20x20, where it seldom is. Boards
+/// below this area are nearer the first.
+const ROOMY_AREA: usize = 18 * 18;
 
 /// The numbers of one rule.
 struct Fit {
@@ -24,8 +28,9 @@ struct Fit {
 }
 
 impl Fit {
-    fn of(rule: Rule) -> Self {
+    fn of(rule: Rule, size: Size) -> Self {
         let (weight, halved_at, small_lead, prospects) = match rule {
+            Rule::Freestyle if size.area() < ROOMY_AREA => (2.6, 0.21, 60.0, 0.0),
             Rule::Freestyle => (2.45, 0.29, 0.0, 0.0),
             Rule::Standard => (3.4, 0.23, 380.0, 40.0),
             Rule::Renju => (2.45, 0.28, 0.0, 58.0),
@@ -45,7 +50,7 @@ pub struct Calibration {
 
 impl Calibration {
     pub fn of(game: &Game) -> Self {
-        let (fit, mover) = (Fit::of(game.rule()), game.side_to_move());
+        let (fit, mover) = (Fit::of(game.rule(), game.size()), game.side_to_move());
         let filled = game.stone_count() as f64 / game.size().area() as f64;
         let prospects = fit.prospects * (1.0 - filled / PROSPECTS_END_AT).max(0.0);
         Self {
@@ -84,20 +89,22 @@ fn map_estimate(score: Score, map: impl FnOnce(f64) -> f64) -> Score {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::position::board::Board;
     use crate::position::board::testing::{for_seeds, random_board};
-    use crate::position::board::{Board, Size};
 
     #[test]
-    fn each_rule_has_its_own_fit() {
-        let stated = |rule| {
-            let game = Game::from_board(rule, Board::new(Size::default()), Colour::Black);
+    fn each_rule_has_its_own_fit_and_freestyle_has_two() {
+        let stated = |rule, side| {
+            let board = Board::new(Size::new(side, side).unwrap());
+            let game = Game::from_board(rule, board, Colour::Black);
             [-100, 0, 100]
                 .map(|lead| Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW)
         };
-        assert_eq!(stated(Rule::Freestyle), [-245, 0, 245]);
-        assert_eq!(stated(Rule::Standard), [-201, -40, 121]);
-        assert_eq!(stated(Rule::Renju), [-303, -58, 187]);
-        assert_eq!(stated(Rule::Caro), [-113, 0, 113]);
+        assert_eq!(stated(Rule::Freestyle, 15), [-211, 0, 211]);
+        assert_eq!(stated(Rule::Freestyle, 20), [-245, 0, 245]);
+        assert_eq!(stated(Rule::Standard, 15), [-201, -40, 121]);
+        assert_eq!(stated(Rule::Renju, 15), [-303, -58, 187]);
+        assert_eq!(stated(Rule::Caro, 15), [-113, 0, 113]);
     }
 
     #[test]
