@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(not(target_feature = "simd128"))]
@@ -35,7 +37,7 @@ impl Words {
 #[repr(align(64))]
 struct WeightPairs<const OUTPUTS: usize>([[i16; 2]; OUTPUTS]);
 
-/// A fully connected layer. `INPUTS` is even, and `OUTPUTS` is 16, 32, 48 or 64.
+/// A fully connected layer. `INPUTS` is a multiple of 8, and `OUTPUTS` is 32 or 64.
 pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
     weights: Box<[WeightPairs<OUTPUTS>]>,
     biases: [i32; OUTPUTS],
@@ -43,7 +45,7 @@ pub struct Dense<const INPUTS: usize, const OUTPUTS: usize> {
 
 impl<const INPUTS: usize, const OUTPUTS: usize> Dense<INPUTS, OUTPUTS> {
     pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl FnMut(usize) -> i32) -> Self {
-        const { assert!(INPUTS.is_multiple_of(2) && OUTPUTS.is_multiple_of(16) && OUTPUTS <= CHANNELS) };
+        const { assert!(INPUTS.is_multiple_of(8) && matches!(OUTPUTS, 32 | CHANNELS)) };
         let pairs = |input| {
             WeightPairs(std::array::from_fn(|output| {
                 [weight(input, output), weight(input + 1, output)]
@@ -101,7 +103,7 @@ pub trait Kernels: Copy + Send + Sync + 'static {
     fn filter(self, filter: &Filter, centre: &Bytes, rings: Rings, mix: &[i16; CHANNELS]) -> i32;
 }
 
-/// The vector kernels of this architecture, if it has any.
+/// The usual vector kernels of this architecture, if it has any.
 type Vector = cfg_select! {
     target_arch = "x86_64" => { avx2::Avx2 }
     target_arch = "aarch64" => { neon::Neon }
@@ -116,6 +118,8 @@ pub enum InstructionSet {
     #[cfg(not(target_feature = "simd128"))]
     Scalar(scalar::Scalar),
     Vector(Vector),
+    #[cfg(target_arch = "x86_64")]
+    Wide(avx512::Avx512),
 }
 
 impl InstructionSet {
@@ -125,6 +129,8 @@ impl InstructionSet {
             #[cfg(not(target_feature = "simd128"))]
             Kernels::detect().map(Self::Scalar),
             Kernels::detect().map(Self::Vector),
+            #[cfg(target_arch = "x86_64")]
+            Kernels::detect().map(Self::Wide),
         ];
         sets.into_iter().flatten()
     }
@@ -153,6 +159,11 @@ macro_rules! with_kernels {
                 #[inline(always)]
                 || $body,
             ),
+            #[cfg(target_arch = "x86_64")]
+            Set::Wide($kernels) => $kernels.enable(
+                #[inline(always)]
+                || $body,
+            ),
         }
     }};
 }
@@ -166,6 +177,19 @@ mod tests {
     use super::*;
     use crate::position::board::testing::for_seeds;
 
+    fn compare_layer<const OUTPUTS: usize>(kernels: impl Kernels, random: &mut fastrand::Rng) {
+        let limit = 1 << random.u8(4..14);
+        let weights: [[i16; OUTPUTS]; 80] = from_fn(|_| from_fn(|_| random.i16(-limit..=limit)));
+        let layer = Dense::<80, OUTPUTS>::new(
+            |input, output| weights[input][output],
+            |_| random.i32(-99_999..99_999),
+        );
+        let input = from_fn(|_| random.i16(0..) >> 2);
+        for least in [0, -2047] {
+            assert_eq!(kernels.dense(&layer, &input, least), Scalar.dense(&layer, &input, least));
+        }
+    }
+
     fn compare(kernels: impl Kernels, random: &mut fastrand::Rng) {
         let rows: [Bytes; 4] = from_fn(|_| Bytes(from_fn(|_| random.i8(-63..=63))));
         let points: [Bytes; 9] = from_fn(|_| Bytes(from_fn(|_| random.i8(0..))));
@@ -175,16 +199,8 @@ mod tests {
         Scalar.refresh(rows.each_ref(), &mut slow.0, &mut slow.1);
         assert_eq!(fast, slow);
 
-        let limit = 1 << random.u8(4..14);
-        let weights: [[i16; 32]; 80] = from_fn(|_| from_fn(|_| random.i16(-limit..=limit)));
-        let layer = Dense::<80, 32>::new(
-            |input, output| weights[input][output],
-            |_| random.i32(-99_999..99_999),
-        );
-        let input = from_fn(|_| random.i16(0..) >> 2);
-        for least in [0, -2047] {
-            assert_eq!(kernels.dense(&layer, &input, least), Scalar.dense(&layer, &input, least));
-        }
+        compare_layer::<32>(kernels, random);
+        compare_layer::<CHANNELS>(kernels, random);
 
         let filter = Filter {
             weights: from_fn(|_| from_fn(|_| random.i16(-40..=40))),
