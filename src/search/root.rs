@@ -169,7 +169,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let is_won = known.score.is_win() && known.is_at_least(known.score);
         let proof = match self.position.forced_result() {
             Some(Forced::Win { first, plies }) => Some((first, Score::win_in(plies))),
-            _ => known.best.filter(|_| is_won).map(|point| (point, known.score)),
+            _ if is_won => known.best.map(|point| (point, known.score)),
+            _ => self.winning_block(shared, legal),
         };
         let evaluation = self.evaluations[0];
         let score =
@@ -181,6 +182,16 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             .chain(remote.into_iter().map(|point| Pick { point, surprise: REMOTE }))
             .map(|pick| RootMove::new(pick, score(pick.point)))
             .collect()
+    }
+
+    /// A block after which the table knows a win. A search that played the four and its block as
+    /// one move has left no entry between them.
+    fn winning_block(&self, shared: &Shared, legal: Bitboard) -> Option<(Point, Score)> {
+        let blocks = self.position.faces_five().then(|| self.position.blocks() & legal)?;
+        blocks.into_iter().find_map(|block| {
+            let known = shared.table.probe(self.position.hash_after(block), 1);
+            (known.score.is_loss() && known.is_at_most(known.score)).then(|| (block, -known.score))
+        })
     }
 
     /// Brings the best of `moves` to the front. It searches in a narrow window around the last
