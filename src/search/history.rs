@@ -15,8 +15,6 @@ const CORRECTIONS: usize = 1 << 14;
 const CORRECTION_RATES: [i32; 3] = [1, 2, 2];
 /// Corrections are stored with this many parts to a score unit.
 const CORRECTION_GRAIN: i32 = 16;
-/// How strongly a correction is drawn back to nothing, beside the pull of its error.
-const FORGOTTEN_EIGHTHS: i32 = 3;
 
 pub struct History {
     /// How often a move was best, by its point and by what it makes there: a bare point says
@@ -148,8 +146,8 @@ impl History {
             error.clamp(-400, 400) * CORRECTION_GRAIN - self.fine_correction(keys, parameters);
         let weight = (depth / PLY + 1).min(8);
         for ((table, key), rate) in self.corrections.iter_mut().zip(keys).zip(CORRECTION_RATES) {
-            let change =
-                (rest - i32::from(table[key]) * FORGOTTEN_EIGHTHS / 8) * weight * rate / 64;
+            let forgotten = i32::from(table[key]) * parameters.correction_forgetting / 8;
+            let change = (rest - forgotten) * weight * rate / 64;
             table[key] = table[key].saturating_add(change as i16);
         }
     }

@@ -73,8 +73,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             }
             // No move may end up deeper than its node, or a line of them would never end.
             let depth = query.depth - cost.max(0);
-            let surprise = pick.surprise + Self::shortfall_surprise(shared, node, query.alpha);
-            let pick = Pick { surprise, ..pick };
+            let pick = self.in_context(shared, node, query.alpha, pick, picker.is_narrowed());
             let score = self.search_move(shared, NodeQuery { depth, ..query }, pick, count);
             if self.aborted {
                 break;

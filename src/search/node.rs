@@ -1,6 +1,7 @@
 //! The search of one node below the root.
 
-use super::depth::MAX_PLY;
+use super::Parameters;
+use super::depth::{MAX_PLY, PLY};
 use super::table::{Bound, TableEntry};
 use super::worker::{Shared, Worker};
 use crate::eval::{Evaluator, Score, StaticEvaluation, Swing};
@@ -44,6 +45,14 @@ impl NodeQuery {
     pub fn above(alpha: Score, depth: i32, kind: NodeKind) -> Self {
         Self { alpha, beta: alpha + 1, depth, kind }
     }
+
+    /// An upper bound is the dearer to work out again, so a somewhat shallower one will do.
+    #[inline(always)]
+    fn is_answered_by(self, entry: &TableEntry, parameters: &Parameters) -> bool {
+        let is_lenient = self.depth > PLY && entry.score < self.beta;
+        let depth = self.depth - if is_lenient { parameters.upper_bound_slack } else { 0 };
+        self.kind != NodeKind::Pv && entry.settles(self.alpha, self.beta, depth)
+    }
 }
 
 /// A node whose moves may have to be searched.
@@ -72,7 +81,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             return score;
         }
         let entry = shared.table.probe(hash, ply);
-        if query.kind != NodeKind::Pv && entry.settles(query.alpha, query.beta, query.depth) {
+        if query.is_answered_by(&entry, shared.parameters) {
             return entry.score;
         }
         let mut node = self.open_node(shared, query, entry);
@@ -174,7 +183,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         // Where the evaluation has been wrong, it is trusted less.
         let doubt = correction.abs() * parameters.correction_swing / 64;
         let [rise, fall] = [raw.rise, raw.fall].map(|swing| Swing::of(swing.difference() + doubt));
-        let discount = rise.difference() * parameters.rise_discount / 64;
+        let discount = rise.difference() * parameters.rise_discount / 64
+            + fall.difference() * parameters.fall_discount / 64;
         let value = Score::estimate(raw.value - Score::DRAW + correction - discount);
         // The position before was worth its best move, so a gain on that is partly error.
         let gain = (before - value).clamp(0, GREATEST_DOUBTED_GAIN);

@@ -64,7 +64,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     pub(super) fn null_move(&mut self, shared: &Shared, node: &SearchNode) -> Option<Score> {
         let (parameters, NodeQuery { beta, depth, .. }) = (shared.parameters, node.query);
         let margin = scaled(parameters.null_move_margin, node.fall, parameters.null_move_swing);
-        if depth < 4 * PLY
+        if depth < parameters.null_move_depth
             || !node.may_be_pruned()
             || node.evaluation < beta + margin
             || self.is_in_danger()
@@ -101,7 +101,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         pick: Pick,
         count: i32,
     ) -> bool {
-        let allowance = node.rise.min(Swing::WILD).excess(shared.parameters.surprise_swing);
+        let (parameters, is_main_line) = (shared.parameters, node.query.kind == NodeKind::Pv);
+        let allowance = node.rise.min(Swing::WILD).excess(parameters.surprise_swing)
+            + i32::from(is_main_line) * parameters.main_line_surprise_allowance;
         Self::prunes_by_move_count(shared, node, count)
             || Self::prunes_by_policy(shared, node.query.depth, pick.surprise - allowance)
     }

@@ -3,11 +3,16 @@
 use super::depth::{PLY, log2};
 use super::node::{NodeKind, NodeQuery, SearchNode};
 use super::picker::Pick;
+use super::table::Bound;
 use super::worker::{Shared, Worker};
 use crate::eval::{BIT, Evaluator, Score, Swing};
 use crate::position::board::Point;
 use crate::position::rules::Variant;
 use crate::position::threats::Threat;
+
+/// The lead that is not reduced, and the greatest that counts.
+const USUAL_LEAD: i32 = 100;
+const GREATEST_LEAD: i32 = 400;
 
 /// What a shallow search without the hash move says about it.
 pub(super) enum Singularity {
@@ -44,7 +49,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
     /// of it, the less a search has to add.
     #[inline(always)]
     pub(super) fn first_move_relief(shared: &Shared, pick: Pick) -> i32 {
-        (pick.surprise.min(4 * BIT) - 3 * BIT / 2) * shared.parameters.surprise_relief / BIT
+        let parameters = shared.parameters;
+        (pick.surprise.min(4 * BIT) - parameters.usual_surprise) * parameters.surprise_relief / BIT
     }
 
     #[inline(always)]
@@ -83,6 +89,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         Self::unknown_reduction(shared, node)
             + Self::calm_reduction(shared, node)
             + Self::distance_reduction(shared, node)
+            + Self::lead_reduction(shared, node)
     }
 
     /// Reduces a node that the table knows little about: its moves will be badly ordered, and the
@@ -119,17 +126,51 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             false => (parameters.shortfall_reduction, node.rise),
         };
         let reduction = in_swings(surplus.abs(), swing, weight).min(3 * weight);
-        reduction * node.query.depth.min(6 * PLY) / (4 * PLY)
+        reduction * node.query.depth.min(parameters.distance_reduction_depth) / (4 * PLY)
+    }
+
+    /// Reduces a lopsided node, and extends an even one a little.
+    #[inline(always)]
+    fn lead_reduction(shared: &Shared, node: &SearchNode) -> i32 {
+        if node.query.depth <= 2 * PLY {
+            return 0;
+        }
+        let lead = (node.evaluation - Score::DRAW).abs().min(GREATEST_LEAD);
+        (lead - USUAL_LEAD) * shared.parameters.lead_reduction / 200
     }
 
     pub(super) fn improved_alpha_reduction(shared: &Shared, depth: i32) -> i32 {
         if depth > 3 * PLY { shared.parameters.improved_alpha_reduction } else { 0 }
     }
 
-    /// Added to a move's surprise: the further that the evaluation has to rise, the less likely
-    /// is any move to do it.
+    /// `pick` with the surprise that decides its reduction: the picker's, in the light of its node.
     #[inline(always)]
-    pub(super) fn shortfall_surprise(shared: &Shared, node: &SearchNode, alpha: Score) -> i32 {
+    pub(super) fn in_context(
+        &self,
+        shared: &Shared,
+        node: &SearchNode,
+        alpha: Score,
+        pick: Pick,
+        is_reply: bool,
+    ) -> Pick {
+        let parameters = shared.parameters;
+        let threat = |point| self.position.threat(point, self.position.side());
+        let by_threat = match threat(pick.point) {
+            threat if threat >= Threat::Four => parameters.four_surprise,
+            threat if threat >= Threat::OpenThree && !is_reply => -parameters.three_relief,
+            _ => 0,
+        };
+        let attacks = node.entry.best.is_some_and(|best| threat(best) >= Threat::OpenThree);
+        let was_main_line = node.entry.bound == Bound::Exact && node.query.kind != NodeKind::Pv;
+        let relief = i32::from(attacks) * parameters.attack_relief
+            + i32::from(was_main_line) * parameters.former_main_line_relief;
+        let change = Self::shortfall_surprise(shared, node, alpha) + by_threat - relief;
+        Pick { surprise: pick.surprise + change, ..pick }
+    }
+
+    /// The further that the evaluation has to rise, the less likely is any move to do it.
+    #[inline(always)]
+    fn shortfall_surprise(shared: &Shared, node: &SearchNode, alpha: Score) -> i32 {
         if alpha.is_proven() {
             return 0;
         }

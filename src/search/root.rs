@@ -277,7 +277,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
             count += 1;
             progress(Progress::Trying(root.pick.point));
             let nodes_before = self.position.moves_made();
-            let score = self.search_move(shared, NodeQuery { depth, ..query }, root.pick, count);
+            let surprise = root.pick.surprise + shared.parameters.root_surprise;
+            let pick = Pick { surprise, ..root.pick };
+            let score = self.search_move(shared, NodeQuery { depth, ..query }, pick, count);
             root.nodes += self.position.moves_made() - nodes_before;
             if self.aborted {
                 break;
