@@ -32,7 +32,7 @@ pub trait Store {
 struct Header {
     format: String,
     version: u32,
-    /// In milliseconds since 1970.
+    /// In milliseconds since 1970, and later than that of the works that were saved before.
     time: u64,
     name: String,
     moves: String,
@@ -55,15 +55,13 @@ pub struct Shelf {
     store: Box<dyn Store>,
     /// The present work's id, and its file as this session last saw it.
     place: Option<(String, Vec<u8>)>,
-}
-
-fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64)
+    /// The time that this session gave its last save.
+    last_time: Option<u64>,
 }
 
 impl Shelf {
     pub fn new(store: Box<dyn Store>) -> Self {
-        Self { store, place: None }
+        Self { store, place: None, last_time: None }
     }
 
     /// With their ids, the latest first.
@@ -137,9 +135,19 @@ impl Shelf {
         Ok(self.store.read(&format!("{id}.json"))?.as_ref() == Some(bytes))
     }
 
+    /// Times put the works in order, so they rise even if the clock is coarse or was set back.
+    fn next_time(&mut self) -> io::Result<u64> {
+        let last = match self.last_time {
+            Some(time) => time,
+            None => self.headers()?.first().map_or(0, |it| it.1.time),
+        };
+        let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
+        Ok(*self.last_time.insert(now.max(last.saturating_add(1))))
+    }
+
     /// If another session has changed the work's file, this one goes on in a copy.
     pub fn save(&mut self, work: &Work) -> io::Result<()> {
-        let (format, time) = (FORMAT.to_owned(), now());
+        let (format, time) = (FORMAT.to_owned(), self.next_time()?);
         let mut header = Header {
             format,
             version: VERSION,

@@ -141,6 +141,26 @@ fn a_refusal_changes_nothing_and_a_restart_loses_nothing() {
 }
 
 #[test]
+fn works_keep_their_order_when_the_clock_is_set_back() {
+    let store = Memory::default();
+    Page::open(&store).play("h8");
+    for (_, bytes) in store.files.borrow_mut().iter_mut().filter(|it| it.0.ends_with(".json")) {
+        let mut work: Value = serde_json::from_slice(bytes).unwrap();
+        work["time"] = json!(work["time"].as_u64().unwrap() + 3_600_000);
+        *bytes = work.to_string().into();
+    }
+    let mut page = Page::open(&store);
+    for point in ["a1", "a2", "a3", "a4"] {
+        page.send(&json!({ "type": "new", "rule": "renju", "size": "15" }));
+        page.play(point);
+    }
+    let mut page = Page::open(&store);
+    let works = page.works();
+    let moves: Vec<_> = works.iter().map(|work| work["moves"].as_str().unwrap()).collect();
+    assert_eq!(moves, ["a4", "a3", "a2", "a1", "h8"]);
+}
+
+#[test]
 fn very_many_edits_are_folded_into_the_file() {
     let store = Memory::default();
     let mut page = Page::open(&store);
