@@ -166,10 +166,9 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let known = shared.table.probe(position.hash(), 0);
         let first = find_vcf(&mut self.position, ROOT_VCF_BUDGET).map(|win| win.first);
         // If the threats or an earlier search prove a win, we play it even with no time to search.
-        let is_won = known.score.is_win() && known.is_at_least(known.score);
         let proof = match self.position.forced_result() {
             Some(Forced::Win { first, plies }) => Some((first, Score::win_in(plies))),
-            _ if is_won => known.best.map(|point| (point, known.score)),
+            _ if known.proves_win() => known.best.map(|point| (point, known.score)),
             _ => self.winning_block(shared, legal),
         };
         let evaluation = self.evaluations[0];
@@ -190,7 +189,7 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
         let blocks = self.position.faces_five().then(|| self.position.blocks() & legal)?;
         blocks.into_iter().find_map(|block| {
             let known = shared.table.probe(self.position.hash_after(block), 1);
-            (known.score.is_loss() && known.is_at_most(known.score)).then(|| (block, -known.score))
+            known.proves_loss().then(|| (block, -known.score))
         })
     }
 

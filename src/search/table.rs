@@ -82,6 +82,14 @@ impl TableEntry {
         matches!(self.bound, Bound::Upper | Bound::Exact) && self.score <= score
     }
 
+    pub fn proves_win(&self) -> bool {
+        self.score.is_win() && self.is_at_least(self.score)
+    }
+
+    pub fn proves_loss(&self) -> bool {
+        self.score.is_loss() && self.is_at_most(self.score)
+    }
+
     /// Whether the entry answers a search of `depth` in this window. A proof holds at any depth.
     pub fn settles(&self, alpha: Score, beta: Score, depth: i32) -> bool {
         let deep = self.depth + DEPTH_STEP > depth;
@@ -256,11 +264,7 @@ impl Table {
 /// Chooses between two entries for one position. The new one wins, unless it is an estimate and
 /// the old one is a proof or comes from a much deeper search, or the old one proves a quicker end.
 fn merge(old: TableEntry, new: TableEntry, same_search: bool) -> TableEntry {
-    let is_proof = |entry: TableEntry| {
-        entry.score.is_proven()
-            && entry.bound != Bound::None
-            && entry.bound != if entry.score.is_win() { Bound::Upper } else { Bound::Lower }
-    };
+    let is_proof = |entry: TableEntry| entry.proves_win() || entry.proves_loss();
     let much_deeper = same_search && old.depth > new.depth + 2 * PLY && new.bound != Bound::Exact;
     let keeps_old = match is_proof(new) {
         true => is_proof(old) && old.score.plies_to_five() < new.score.plies_to_five(),

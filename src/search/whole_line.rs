@@ -66,8 +66,8 @@ impl<V: Variant, E: Evaluator> Worker<V, E> {
 
     fn win_in_table(&self, shared: &Shared) -> Option<Win> {
         let entry = shared.table.probe(self.position.hash(), 0);
-        let is_won = entry.score.is_win() && entry.is_at_least(entry.score);
-        Some(Win { first: entry.best.filter(|_| is_won)?, plies: entry.score.plies_to_five()? })
+        let first = entry.best.filter(|_| entry.proves_win())?;
+        Some(Win { first, plies: entry.score.plies_to_five()? })
     }
 
     /// Among the replies to the threat, the one that is known to lose latest, or else the likeliest.
