@@ -30,7 +30,7 @@ struct Fit {
 impl Fit {
     fn of(rule: Rule, size: Size) -> Self {
         let (weight, halved_at, small_lead, prospects) = match rule {
-            Rule::Freestyle if size.area() < ROOMY_AREA => (2.6, 0.21, 60.0, 0.0),
+            Rule::Freestyle if size.area() < ROOMY_AREA => (2.65, 0.21, 110.0, 0.0),
             Rule::Freestyle => (2.45, 0.29, 0.0, 0.0),
             Rule::Standard => (3.4, 0.23, 380.0, 40.0),
             Rule::Renju => (2.45, 0.28, 0.0, 58.0),
@@ -100,7 +100,7 @@ mod tests {
             [-100, 0, 100]
                 .map(|lead| Calibration::of(&game).stated(Score::estimate(lead)) - Score::DRAW)
         };
-        assert_eq!(stated(Rule::Freestyle, 15), [-211, 0, 211]);
+        assert_eq!(stated(Rule::Freestyle, 15), [-187, 0, 187]);
         assert_eq!(stated(Rule::Freestyle, 20), [-245, 0, 245]);
         assert_eq!(stated(Rule::Standard, 15), [-201, -40, 121]);
         assert_eq!(stated(Rule::Renju, 15), [-303, -58, 187]);
