@@ -15,7 +15,8 @@ use fastrand::Rng;
 use host::{BRAIN, Host, megabytes};
 use serde_json::Value;
 
-const OPENINGS: [&str; 4] = ["h8 i9 j7", "h8 h9 j10 i7", "c3 e4 d6", "h8 i9 f6 i8 i7"];
+/// The engine must not prove a win in these, for its depth then tells little.
+const OPENINGS: [&str; 4] = ["h8 i9 j7", "k14 k10 o10 n10", "c3 e4 d6", "h8 i9 f6 i8 i7"];
 
 fn kagetsu(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kagetsu"));
